@@ -1,0 +1,48 @@
+package engine
+
+import "iter"
+
+// Coroutine runs straight-line code that can pause in simulated time.
+type Coroutine struct {
+	next  func() (struct{}, bool)
+	stop  func()
+	yield func(struct{}) bool
+}
+
+// unwinding is the panic that ends a coroutine from any depth.
+type unwinding struct{}
+
+// Start prepares body, which first runs at the next Resume.
+func (c *Coroutine) Start(body func()) {
+	c.next, c.stop = iter.Pull(func(yield func(struct{}) bool) {
+		defer absorbUnwinding()
+		c.yield = yield
+		body()
+	})
+}
+
+func absorbUnwinding() {
+	if cause := recover(); cause != nil && cause != (unwinding{}) {
+		panic(cause)
+	}
+}
+
+// Resume runs the body until it pauses or ends.
+func (c *Coroutine) Resume() { c.next() }
+
+// Pause returns control to Resume's caller. Only the body may call it.
+func (c *Coroutine) Pause() {
+	if !c.yield(struct{}{}) {
+		c.Exit()
+	}
+}
+
+// Exit ends the body, running its deferred calls. Only the body may call it.
+func (c *Coroutine) Exit() { panic(unwinding{}) }
+
+// Stop ends a paused body and frees its stack. It does nothing to any other.
+func (c *Coroutine) Stop() {
+	if c.stop != nil {
+		c.stop()
+	}
+}

@@ -1,0 +1,86 @@
+// Package input reads the text that users bring, and words what is wrong with it.
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFileSize bounds a file that is read whole: a program, machine or rules file.
+const MaxFileSize = 16 << 20
+
+// Error is a mistake at a place in a user's file. Line 0 means the whole file.
+type Error struct {
+	File    string
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.File + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}
+
+// Errorf returns an Error with a formatted message.
+func Errorf(file string, line int, format string, args ...any) error {
+	return &Error{file, line, fmt.Sprintf(format, args...)}
+}
+
+// FileError words a failure of the file system without the system call's name.
+func FileError(path string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// Decode turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 without one.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Stream calls read with the decoded text of a file of any size.
+func Stream(path string, read func(io.Reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return FileError(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	err = read(Decode(file))
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return FileError(path, err)
+	}
+	return err
+}
+
+// ReadFile returns the decoded text of a file of at most MaxFileSize.
+func ReadFile(path string) (string, error) {
+	var text []byte
+	err := Stream(path, func(r io.Reader) (err error) {
+		text, err = io.ReadAll(io.LimitReader(r, MaxFileSize+1))
+		return err
+	})
+	if len(text) > MaxFileSize {
+		return "", Errorf(path, 0, "larger than the limit of %d MiB for this kind of file", MaxFileSize>>20)
+	}
+	return string(text), err
+}
+
+// ScanLines is a bufio.SplitFunc for lines that end in LF, CR LF or CR alone.
+func ScanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}

@@ -1,0 +1,74 @@
+package input
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// Table is one table of a TOML file. The file's top level is the table named "".
+type Table struct {
+	Name     string
+	Line     int
+	Settings []Setting
+}
+
+// Setting is a key with its value as text, so that units are parsed in one place.
+type Setting struct {
+	Key, Value string
+	Line       int
+}
+
+// Tables reads a TOML file of plain values, in order and with line numbers.
+// Names and keys come in lower case.
+func Tables(file, text string) ([]Table, error) {
+	if err := toml.Unmarshal([]byte(text), new(map[string]any)); err != nil {
+		return nil, TOMLError(file, text, err)
+	}
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	tables := []Table{{}}
+	line, counted := 1, 0
+	for parser.NextExpression() {
+		expression := parser.Expression()
+		var parts []string
+		for keys := expression.Key(); keys.Next(); {
+			parts = append(parts, strings.ToLower(string(keys.Node().Data)))
+			offset := int(keys.Node().Raw.Offset)
+			line, counted = line+strings.Count(text[counted:offset], "\n"), offset
+		}
+		name := strings.Join(parts, ".")
+		if expression.Kind != unstable.KeyValue {
+			tables = append(tables, Table{Name: name, Line: line})
+			continue
+		}
+		value := expression.Value()
+		if value.Kind == unstable.Array || value.Kind == unstable.InlineTable {
+			return nil, Errorf(file, line, "%s takes a single value", name)
+		}
+		table := &tables[len(tables)-1]
+		table.Settings = append(table.Settings, Setting{name, string(value.Data), line})
+	}
+	return tables, nil
+}
+
+// TOMLError gives a decoding error its line, and the usual remedy.
+func TOMLError(file, text string, err error) error {
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	located, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return Errorf(file, 0, "%s", message)
+	}
+	line, _ := located.Position()
+	if lines := strings.Split(text, "\n"); line <= len(lines) {
+		key, value, err := Assignment(lines[line-1])
+		value, _, _ = strings.Cut(value, "#")
+		value = strings.TrimSpace(value)
+		if err == nil && value != "" && toml.Unmarshal([]byte("key="+value), new(map[string]any)) != nil {
+			message = "TOML wants text and quantities in straight quotes: " + key + " = " + Quote(strings.Trim(value, `"'“”‘’`))
+		}
+	}
+	return Errorf(file, line, "%s", message)
+}

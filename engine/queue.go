@@ -1,0 +1,156 @@
+package engine
+
+import "math"
+
+// Ticket is a place in line. Of two events at one time, the lower ticket goes
+// first, and work that has to wait keeps the ticket that it started with.
+type Ticket uint64
+
+// Handler is whatever an event sets off.
+type Handler interface{ Fire() }
+
+// HandlerFunc makes a function a Handler. It allocates, so hot paths implement Handler.
+type HandlerFunc func()
+
+// Fire calls f.
+func (f HandlerFunc) Fire() { f() }
+
+type key struct {
+	at     Time
+	ticket Ticket
+}
+
+// before breaks ties by ticket, so a replay never depends on the queue's layout.
+func (a key) before(b key) bool {
+	return a.at < b.at || a.at == b.at && a.ticket < b.ticket
+}
+
+var never = key{at: math.MaxInt64}
+
+type event struct {
+	key
+	handler Handler
+}
+
+const runCount = 4
+
+// queue is a priority queue. Ranks act alike, so events mostly come as a few
+// ascending sequences; each is kept as a sorted run, where adding and removing
+// cost O(1) and touch memory in order. Only the stragglers go through a heap.
+type queue struct {
+	// heads holds each run's first key, then the heap's; never when empty.
+	heads [runCount + 1]key
+	tails [runCount]key
+	runs  [runCount]run
+	rest  heap
+}
+
+func newQueue() queue {
+	var q queue
+	for i := range q.heads {
+		q.heads[i] = never
+	}
+	return q
+}
+
+func (q *queue) push(e event) {
+	for i := range q.tails {
+		if e.before(q.tails[i]) {
+			continue
+		}
+		r := &q.runs[i]
+		if r.length == 0 {
+			q.heads[i] = e.key
+		}
+		if r.length == len(r.ring) {
+			r.grow()
+		}
+		r.ring[(r.first+r.length)&(len(r.ring)-1)] = e
+		r.length++
+		q.tails[i] = e.key
+		return
+	}
+	q.rest.push(e)
+	q.heads[runCount] = q.rest[0].key
+}
+
+// pop returns an event with a nil handler when the queue is empty.
+func (q *queue) pop() event {
+	best := 0
+	for i := 1; i <= runCount; i++ {
+		if q.heads[i].before(q.heads[best]) {
+			best = i
+		}
+	}
+	if q.heads[best].at == never.at {
+		return event{}
+	}
+	if best == runCount {
+		e := q.rest.pop()
+		q.heads[best] = never
+		if len(q.rest) > 0 {
+			q.heads[best] = q.rest[0].key
+		}
+		return e
+	}
+	r := &q.runs[best]
+	e := r.ring[r.first]
+	r.first = (r.first + 1) & (len(r.ring) - 1)
+	r.length--
+	if r.length == 0 {
+		q.heads[best], q.tails[best] = never, key{}
+	} else {
+		q.heads[best] = r.ring[r.first].key
+	}
+	return e
+}
+
+// run is a FIFO in a ring whose size is a power of two.
+type run struct {
+	ring          []event
+	first, length int
+}
+
+func (r *run) grow() {
+	ring := make([]event, max(16, 2*len(r.ring)))
+	copied := copy(ring, r.ring[r.first:])
+	copy(ring[copied:], r.ring[:r.first])
+	r.ring, r.first = ring, 0
+}
+
+// heap is a typed binary min-heap; container/heap would allocate per event.
+type heap []event
+
+func (h *heap) push(e event) {
+	*h = append(*h, e)
+	events := *h
+	i := len(events) - 1
+	for i > 0 && e.before(events[(i-1)/2].key) {
+		events[i] = events[(i-1)/2]
+		i = (i - 1) / 2
+	}
+	events[i] = e
+}
+
+func (h *heap) pop() event {
+	events := *h
+	top, last := events[0], events[len(events)-1]
+	events = events[:len(events)-1]
+	*h = events
+	if len(events) == 0 {
+		return top
+	}
+	i := 0
+	for child := 1; child < len(events); child = 2*i + 1 {
+		if child+1 < len(events) && events[child+1].before(events[child].key) {
+			child++
+		}
+		if !events[child].before(last.key) {
+			break
+		}
+		events[i] = events[child]
+		i = child
+	}
+	events[i] = last
+	return top
+}

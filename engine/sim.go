@@ -1,0 +1,81 @@
+package engine
+
+// Sim is one simulation. It is not safe for concurrent use.
+type Sim struct {
+	now        Time
+	current    Ticket
+	issued     Ticket
+	fired      int64
+	epilogue   Handler
+	halted     bool
+	overflowed bool
+	queue      queue
+}
+
+// NewSim returns a simulation at time zero with nothing to do.
+func NewSim() *Sim { return &Sim{queue: newQueue()} }
+
+// Now returns the time of the event being handled.
+func (s *Sim) Now() Time { return s.now }
+
+// Current returns the ticket of the event being handled.
+func (s *Sim) Current() Ticket { return s.current }
+
+// Fired counts the events handled so far.
+func (s *Sim) Fired() int64 { return s.fired }
+
+// NewTicket returns a place in line behind all existing work.
+func (s *Sim) NewTicket() Ticket {
+	s.issued++
+	return s.issued
+}
+
+// At schedules h with a new ticket. A time in the past means now.
+func (s *Sim) At(at Time, h Handler) { s.Requeue(at, s.NewTicket(), h) }
+
+// Requeue schedules h with the ticket that it already has.
+func (s *Sim) Requeue(at Time, ticket Ticket, h Handler) {
+	if s.Reach(at) {
+		s.queue.push(event{key{max(at, s.now), ticket}, h})
+	}
+}
+
+// Reach reports whether t is within the Horizon, and halts the run if it is not.
+func (s *Sim) Reach(t Time) bool {
+	if t > Horizon {
+		s.overflowed, s.halted = true, true
+		return false
+	}
+	return true
+}
+
+// Overflowed reports whether the run halted at the Horizon.
+func (s *Sim) Overflowed() bool { return s.overflowed }
+
+// Halt ends the run once the current event has been handled.
+func (s *Sim) Halt() { s.halted = true }
+
+// Halted reports whether the run was ended before its events ran out.
+func (s *Sim) Halted() bool { return s.halted }
+
+// AfterEvent fires h once the current event has been fully handled. A later
+// call during the same event replaces h.
+func (s *Sim) AfterEvent(h Handler) { s.epilogue = h }
+
+// Advance handles up to n events, and reports whether more may remain.
+func (s *Sim) Advance(n int) bool {
+	for ; n > 0 && !s.halted; n-- {
+		e := s.queue.pop()
+		if e.handler == nil {
+			return false
+		}
+		s.now, s.current = e.at, e.ticket
+		s.fired++
+		e.handler.Fire()
+		if h := s.epilogue; h != nil {
+			s.epilogue = nil
+			h.Fire()
+		}
+	}
+	return !s.halted
+}
