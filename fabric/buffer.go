@@ -1,0 +1,206 @@
+package fabric
+
+import (
+	"sort"
+	"unsafe"
+
+	"fabriclab/engine/trace"
+)
+
+// Memory is one allocation on one rank, or several pieces of others joined.
+type Memory struct {
+	bytes []byte
+	// Watchers see each Touch of the allocation.
+	Watchers []Watcher
+	segments []Segment
+	starts   []int // of each segment, then the total size
+}
+
+// Watcher is a check that observes a program's own reads and writes.
+type Watcher interface {
+	Touched(offset, size int, write bool)
+}
+
+// Buffer is a typed view of memory. It is a small value, and slices of it share its bytes.
+// Without memory it has only a size, as in a timing-only run. The zero value is empty.
+type Buffer struct {
+	memory       *Memory
+	offset, size int
+	Type         Type
+}
+
+// Segment is a piece of a joined buffer, and where its first element stands in a distributed array.
+type Segment struct {
+	Buffer
+	Origin int // trace.None if it is no part of one
+}
+
+// NewBuffer allocates count zeroed elements.
+func NewBuffer(t Type, count int) Buffer {
+	// Words align the bytes for every element type.
+	words := make([]uint64, (count*t.Size()+7)/8)
+	return Wrap(t, words).Slice(0, count*t.Size())
+}
+
+// Phantom returns a buffer with a size and no bytes.
+func Phantom(t Type, count int) Buffer { return Buffer{size: count * t.Size(), Type: t} }
+
+// Alloc returns a new buffer, without bytes in a timing-only run.
+func (f *Fabric) Alloc(t Type, count int) Buffer {
+	if f.TimingOnly {
+		return Phantom(t, count)
+	}
+	return NewBuffer(t, count)
+}
+
+// Scratch returns a new buffer of b's type, with bytes only if b has them.
+func (b Buffer) Scratch(size int) Buffer {
+	scratch := Phantom(Byte, size)
+	if b.memory != nil {
+		scratch = NewBuffer(Byte, size)
+	}
+	scratch.Type = b.Type
+	return scratch
+}
+
+// Wrap makes a buffer of a slice's own memory. T must hold no pointers.
+func Wrap[T any](t Type, values []T) Buffer {
+	bytes := reinterpret[byte](values)
+	return Buffer{&Memory{bytes: bytes}, 0, len(bytes), t}
+}
+
+// Elements returns a contiguous buffer's memory as a slice; nil if it has no bytes.
+func Elements[T any](b Buffer) []T { return reinterpret[T](b.Bytes()) }
+
+func reinterpret[To, From any](values []From) []To {
+	if len(values) == 0 {
+		return nil
+	}
+	var to To
+	return unsafe.Slice((*To)(unsafe.Pointer(&values[0])), uintptr(len(values))*unsafe.Sizeof(values[0])/unsafe.Sizeof(to))
+}
+
+// Join makes one buffer of contiguous pieces, without copying them.
+func Join(t Type, segments []Segment) Buffer {
+	starts := make([]int, len(segments)+1)
+	for i, segment := range segments {
+		starts[i+1] = starts[i] + segment.size
+	}
+	return Buffer{&Memory{segments: segments, starts: starts}, 0, starts[len(segments)], t}
+}
+
+// Size returns the number of bytes.
+func (b Buffer) Size() int { return b.size }
+
+// Len returns the number of elements.
+func (b Buffer) Len() int { return b.size / b.Type.Size() }
+
+// Slice returns the view of bytes from..to.
+func (b Buffer) Slice(from, to int) Buffer {
+	if from < 0 || to < from || to > b.size {
+		panic("fabric: slice out of a buffer's range")
+	}
+	return Buffer{b.memory, b.offset + from, to - from, b.Type}
+}
+
+// Range returns the view of elements from..to.
+func (b Buffer) Range(from, to int) Buffer { return b.Slice(from*b.Type.Size(), to*b.Type.Size()) }
+
+// Memory returns the allocation behind the buffer, which may be nil, and the buffer's offset in it.
+func (b Buffer) Memory() (*Memory, int) { return b.memory, b.offset }
+
+// Joined reports whether the buffer is made of pieces.
+func (b Buffer) Joined() bool { return b.memory != nil && b.memory.starts != nil }
+
+// Bytes returns a contiguous buffer's memory, unobserved; nil if it has none or is joined.
+func (b Buffer) Bytes() []byte {
+	if b.memory == nil || b.memory.bytes == nil {
+		return nil
+	}
+	return b.memory.bytes[b.offset : b.offset+b.size]
+}
+
+// Pieces yields the contiguous parts of the buffer.
+func (b Buffer) Pieces(yield func(Segment) bool) {
+	if !b.Joined() {
+		yield(Segment{b, trace.None})
+		return
+	}
+	starts, end := b.memory.starts, b.offset+b.size
+	for i := sort.SearchInts(starts, b.offset+1) - 1; starts[i] < end; i++ {
+		piece, skipped := b.memory.segments[i], max(b.offset-starts[i], 0)
+		piece.Buffer = piece.Slice(skipped, min(end, starts[i+1])-starts[i])
+		if piece.Origin != trace.None {
+			piece.Origin += skipped / b.Type.Size()
+		}
+		if !yield(piece) {
+			return
+		}
+	}
+}
+
+// Touch tells the checks that the program itself reads or writes the buffer.
+func (b Buffer) Touch(write bool) {
+	for piece := range b.Pieces {
+		if piece.memory != nil && piece.size > 0 {
+			for _, watcher := range piece.memory.Watchers {
+				watcher.Touched(piece.offset, piece.size, write)
+			}
+		}
+	}
+}
+
+// AppendTo appends the buffer's bytes, if it has any.
+func (b Buffer) AppendTo(bytes []byte) []byte {
+	for piece := range b.Pieces {
+		bytes = append(bytes, piece.Bytes()...)
+	}
+	return bytes
+}
+
+// Fill overwrites the start of the buffer, as far as both it and bytes reach.
+func (b Buffer) Fill(bytes []byte) {
+	for piece := range b.Pieces {
+		bytes = bytes[copy(piece.Bytes(), bytes):]
+	}
+}
+
+// CopyFrom is Fill from another buffer. It takes no simulated time.
+func (b Buffer) CopyFrom(from Buffer) {
+	if from.Joined() {
+		b.Fill(from.AppendTo(nil))
+	} else {
+		b.Fill(from.Bytes())
+	}
+}
+
+// Payload is a buffer's contents on their way: optional bytes, and the segments that they came from.
+type Payload struct {
+	Bytes  []byte
+	joined *Buffer
+}
+
+// Load takes a snapshot of a buffer, reusing the payload's space.
+func (p *Payload) Load(b Buffer) {
+	p.Bytes, p.joined = p.Bytes[:0], nil
+	if b.memory == nil {
+		return
+	}
+	p.Bytes = b.AppendTo(p.Bytes)
+	if b.Joined() {
+		joined := b
+		p.joined = &joined
+	}
+}
+
+func (p *Payload) origins() []trace.Origin {
+	var origins []trace.Origin
+	if p.joined != nil {
+		for piece := range p.joined.Pieces {
+			if piece.Origin != trace.None {
+				origins = append(origins, trace.Origin{First: piece.Origin, Count: piece.size / p.joined.Type.Size()})
+			}
+		}
+	}
+	return origins
+}

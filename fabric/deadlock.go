@@ -1,0 +1,176 @@
+package fabric
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fabriclab/engine/trace"
+)
+
+// ranksTold bounds the ranks whose waits a deadlock spells out.
+const ranksTold = 8
+
+// Strand marks a rank without a coroutine as waiting for good, so that it is part of the deadlock.
+func (r *Rank) Strand(w Waiter) {
+	r.stopped, r.cause = r.End()
+	r.state, r.waiter = blocked, w
+}
+
+// reportDeadlock reports the ranks that are still blocked, if there are any.
+func (f *Fabric) reportDeadlock() bool {
+	var stuck []int
+	waits := map[int]Wait{}
+	for id := range f.ranks {
+		if r := &f.ranks[id]; r.state == blocked {
+			stuck, waits[id] = append(stuck, id), r.waiter.Describe()
+		}
+	}
+	if stuck == nil {
+		return false
+	}
+	culprits, headline, hint := f.culprits(stuck, waits)
+	finding, lines := trace.Finding{Kind: trace.Deadlock}, []string{headline}
+	for i, id := range culprits {
+		finding = finding.At(id, f.ranks[id].place)
+		for _, other := range waits[id].On[:min(len(waits[id].On), ranksTold)] {
+			finding.Waits = append(finding.Waits, [2]int{id, other})
+		}
+		if finding.Hint == "" {
+			finding.Hint = waits[id].Hint
+		}
+		if i < ranksTold {
+			lines = append(lines, f.tellWait(id, waits[id]))
+		}
+	}
+	if len(culprits) > ranksTold {
+		lines = append(lines, fmt.Sprintf("and %d more", len(culprits)-ranksTold))
+	}
+	behind := slices.DeleteFunc(slices.Clone(stuck), func(id int) bool {
+		_, culprit := slices.BinarySearch(culprits, id)
+		return culprit
+	})
+	if len(behind) > 0 {
+		lines = append(lines, "stuck behind them: "+RankList(behind))
+	}
+	if finding.Hint == "" {
+		finding.Hint = hint
+	}
+	finding.Message = strings.Join(lines, "\n")
+	f.Report(finding)
+	return true
+}
+
+// culprits returns the ranks on a cycle, or else those whose wait no stuck rank explains.
+func (f *Fabric) culprits(stuck []int, waits map[int]Wait) (culprits []int, headline, hint string) {
+	if cycle := onCycles(stuck, waits); len(cycle) > 0 {
+		headline = RankList(cycle) + " wait for each other"
+		if len(cycle) == 1 {
+			headline = RankList(cycle) + " waits for itself"
+		}
+		return cycle, headline, "one of them must go first: reorder the calls, or use Sendrecv or nonblocking calls"
+	}
+	for _, id := range stuck {
+		on := waits[id].On
+		if len(on) == 0 || slices.ContainsFunc(on, func(other int) bool { return f.ranks[other].state == finished }) {
+			culprits = append(culprits, id)
+		}
+	}
+	headline = RankList(culprits) + " wait for something that no rank is left to do"
+	if len(culprits) == 1 {
+		headline = RankList(culprits) + " waits for something that no rank is left to do"
+	}
+	return culprits, headline, "check that each call has its counterpart on the other rank, on every path through the program"
+}
+
+func (f *Fabric) tellWait(id int, wait Wait) string {
+	r := &f.ranks[id]
+	line := fmt.Sprint("rank ", id)
+	if r.call != "" {
+		line += " in " + r.call
+	}
+	if r.place != nil {
+		line += " at " + r.place.String()
+	}
+	line += " waits " + wait.For
+	if ended := slices.DeleteFunc(slices.Clone(wait.On), func(other int) bool { return f.ranks[other].state != finished }); len(ended) > 0 {
+		line += "; " + RankList(ended) + " finished"
+	}
+	if wait.Detail != "" {
+		line += "; " + wait.Detail
+	}
+	return line
+}
+
+// onCycles finds, by Tarjan's strongly connected components, the ranks that wait for themselves through others.
+func onCycles(stuck []int, waits map[int]Wait) []int {
+	// One extra vertex stands for "anyone", which keeps wildcards from adding an edge per pair.
+	const anyone = -1
+	var cyclic, stack []int
+	order, onStack := map[int]int{}, map[int]bool{}
+	var visit func(int) int
+	visit = func(id int) int {
+		order[id] = len(order) + 1
+		low, depth := order[id], len(stack)
+		stack, onStack[id] = append(stack, id), true
+		next := waits[id].On
+		if id == anyone {
+			next = stuck
+		} else if waits[id].Anyone {
+			next = append(slices.Clip(next), anyone)
+		}
+		for _, other := range next {
+			if order[other] == 0 {
+				low = min(low, visit(other))
+			} else if onStack[other] {
+				low = min(low, order[other])
+			}
+		}
+		if low == order[id] {
+			for _, member := range stack[depth:] {
+				onStack[member] = false
+			}
+			members := slices.DeleteFunc(stack[depth:], func(member int) bool { return member == anyone })
+			if len(members) > 1 || len(members) == 1 && slices.Contains(waits[members[0]].On, members[0]) {
+				cyclic = append(cyclic, members...)
+			}
+			stack = stack[:depth]
+		}
+		return low
+	}
+	for _, id := range stuck {
+		if order[id] == 0 {
+			visit(id)
+		}
+	}
+	slices.Sort(cyclic)
+	return cyclic
+}
+
+// RankList writes ascending ranks briefly: "rank 3", "ranks 0 and 1", "ranks 0-5 and 9".
+func RankList(ranks []int) string {
+	if len(ranks) == 1 {
+		return fmt.Sprint("rank ", ranks[0])
+	}
+	var parts []string
+	for len(ranks) > 0 {
+		length := 1
+		for length < len(ranks) && ranks[length] == ranks[0]+length {
+			length++
+		}
+		part := fmt.Sprint(ranks[0])
+		switch {
+		case len(parts) == ranksTold:
+			part, length = fmt.Sprint(len(ranks), " more"), len(ranks)
+		case length > 2:
+			part = fmt.Sprint(ranks[0], "-", ranks[length-1])
+		default:
+			length = 1
+		}
+		parts, ranks = append(parts, part), ranks[length:]
+	}
+	if last := len(parts) - 1; last > 0 {
+		return "ranks " + strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return "ranks " + strings.Join(parts, "")
+}

@@ -1,0 +1,143 @@
+// Package fabric is the emulated machine: ranks on nodes, their CPUs, NICs and
+// memory, and the links between them. The communication layers are built on it.
+package fabric
+
+import (
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric/machine"
+	"fabriclab/fabric/topology"
+)
+
+// Options are the ways to run one program on one machine.
+type Options struct {
+	Seed uint64
+	// TimingOnly drops payloads: Alloc returns buffers without bytes.
+	TimingOnly bool
+	// Unbuffered makes every MPI send wait for its receiver.
+	Unbuffered bool
+	// Order decides what the standards leave open. With nil, the timing decides.
+	Order Chooser
+	// Log records the run. With nil, nothing is recorded or narrated.
+	Log *trace.Log
+}
+
+// Fabric is one machine during one run.
+type Fabric struct {
+	Options
+	Sim      *engine.Sim
+	Machine  *machine.Machine
+	Topology topology.Topology
+	// Checked turns on the checks that only a user's program needs.
+	Checked bool
+	// Messages and Bytes count what the program sent, without protocol traffic.
+	Messages, Bytes int
+
+	ranks       []Rank
+	network     network
+	noise       noise
+	layers      []any
+	findings    findings
+	setup       setup
+	tracksOrder bool
+}
+
+// New builds a machine for a number of ranks.
+func New(m *machine.Machine, ranks int, options Options) (*Fabric, error) {
+	shape, err := m.Topology.Build(ranks)
+	if err != nil {
+		return nil, err
+	}
+	f := &Fabric{Options: options, Sim: engine.NewSim(), Machine: m, Topology: shape, ranks: make([]Rank, ranks)}
+	for id := range f.ranks {
+		f.ranks[id].init(f, id)
+	}
+	if err := f.buildNetwork(); err != nil {
+		return nil, err
+	}
+	if err := f.buildNoise(); err != nil {
+		return nil, err
+	}
+	if f.Log != nil {
+		f.Log.LinkName, f.Log.NoiseIn = f.LinkName, f.noise.within
+	}
+	return f, nil
+}
+
+// Size returns the number of ranks.
+func (f *Fabric) Size() int { return len(f.ranks) }
+
+// Rank returns the rank with an ID.
+func (f *Fabric) Rank(id int) *Rank { return &f.ranks[id] }
+
+// Recording reports whether anyone watches. Text for the trace is built only if so.
+func (f *Fabric) Recording() bool { return f.Log != nil }
+
+// Launch runs main on every rank, as mpirun does.
+func (f *Fabric) Launch(main func(*Rank)) {
+	for id := range f.ranks {
+		f.ranks[id].launch(main)
+	}
+}
+
+// Close frees the ranks that have not finished.
+func (f *Fabric) Close() {
+	f.Log = nil // Deferred calls in a program must not add to the run.
+	for id := range f.ranks {
+		f.ranks[id].coroutine.Stop()
+	}
+}
+
+// Layer returns the fabric's one value of a layer's state, which create makes on first use.
+// The value may implement Auditor and Idler.
+func Layer[T any](f *Fabric, create func(*Fabric) *T) *T {
+	for _, layer := range f.layers {
+		if found, ok := layer.(*T); ok {
+			return found
+		}
+	}
+	created := create(f)
+	f.layers = append(f.layers, created)
+	return created
+}
+
+// Auditor is a layer that looks for leftovers after a run that ended cleanly.
+type Auditor interface{ Audit() }
+
+// Idler is a layer that holds things back until nothing else can happen, as
+// exploration does to let a late sender take part in a wildcard match.
+type Idler interface {
+	// Idle reports whether it set anything going.
+	Idle() bool
+}
+
+// Advance handles up to n events, and reports whether more may remain.
+func (f *Fabric) Advance(n int) bool {
+	if f.Sim.Advance(n) {
+		return true
+	}
+	for _, layer := range f.layers {
+		if idler, ok := layer.(Idler); ok && !f.Sim.Halted() && idler.Idle() {
+			return true
+		}
+	}
+	return false
+}
+
+// Conclude diagnoses a run that cannot advance.
+func (f *Fabric) Conclude() {
+	if f.Sim.Overflowed() {
+		f.Report(trace.Finding{
+			Kind: trace.Limit, Message: "simulated time would pass its limit of ten days",
+			Hint: "look for a duration or a size in the wrong unit",
+		})
+	}
+	// After a rank has failed, those that are stuck behind it are no news.
+	if !f.Sim.Halted() && !f.findings.fatal && !f.reportDeadlock() {
+		for _, layer := range f.layers {
+			if auditor, ok := layer.(Auditor); ok {
+				auditor.Audit()
+			}
+		}
+	}
+}

@@ -1,0 +1,4 @@
+package machine
+
+// FM holds the figures of Fast Messages.
+type FM struct{}

@@ -1,0 +1,4 @@
+package machine
+
+// Portals holds the figures of triggered operations.
+type Portals struct{}

@@ -1,0 +1,260 @@
+package fabric
+
+import (
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+)
+
+// Costs is how a layer's messages of one kind use the machine, in LogGOPS's terms.
+type Costs struct {
+	Label    string // "message", "clear-to-send"
+	Protocol bool   // not counted as the program's traffic
+
+	// HostSends takes the sender's CPU together with its NIC. Otherwise the NIC acts alone.
+	HostSends    bool
+	SendOverhead engine.Time
+	SendPerByte  engine.Pace
+
+	// HostReceives holds the receiver's CPU while the bytes arrive. Otherwise the NIC stores them.
+	HostReceives    bool
+	ReceiveOverhead engine.Time
+	ReceivePerByte  engine.Pace
+
+	Gap        engine.Time
+	GapPerByte engine.Pace
+	Latency    engine.Time
+	// Urgent marks a control packet that a NIC slips between the packets of other
+	// messages. It occupies neither NIC, and may overtake.
+	Urgent bool
+}
+
+// Carrier is the layer's side of a message, and usually embeds it.
+type Carrier interface {
+	// Sent is called when the NIC starts on the message. Its last byte leaves at drained.
+	Sent(drained engine.Time)
+	// Arrived is called when the last byte is in memory. With HostReceives it is
+	// called as the CPU starts on the last packet, and the CPU stays busy to its end.
+	// The fabric is then done with the message.
+	Arrived()
+}
+
+type stage uint8
+
+const (
+	departing stage = iota
+	arriving
+	landing
+)
+
+// Message is one transfer between two ranks. Those of one pair arrive in the
+// order in which their NIC started on them. The layer sets the exported fields.
+type Message struct {
+	Costs   *Costs
+	Carrier Carrier
+	From    *Port
+	To      *Port
+	Size    int
+	Tag     int32 // for the trace alone; trace.None if the layer has none
+	// Step is the message's cause when it is sent, and after that its latest event.
+	Step    trace.Step
+	Payload Payload
+	Clock   Clock
+
+	id    trace.MessageID
+	stage stage
+	ready engine.Time // when it reached the resource that it needs next
+}
+
+// Send starts m now if its resources are free, and otherwise when its turn comes.
+func (m *Message) Send(ticket engine.Ticket) {
+	m.stage, m.ready = departing, m.From.rank.Now()
+	m.depart(ticket)
+}
+
+// AdmitSend reports whether a message that the host sends would start now. If
+// not, h fires later to ask again, so that a waiting send needs no Message yet.
+func (p *Port) AdmitSend(h engine.Handler, ticket engine.Ticket) bool {
+	return p.out.Admit(p.rank.Fabric.Sim, h, ticket, max(p.cpu.free, p.nic.out.free))
+}
+
+// Blame returns what held up a send that was ready earlier, or else cause.
+func (p *Port) Blame(cause trace.Step, ready engine.Time) trace.Step {
+	now := p.rank.Now()
+	return p.cpu.blame(p.nic.out.blame(cause, ready, now), ready, now)
+}
+
+// Fire moves the message on. It is for the engine alone.
+func (m *Message) Fire() {
+	switch m.stage {
+	case departing:
+		m.depart(m.From.rank.Fabric.Sim.Current())
+	case arriving:
+		m.takeIn(m, &portion{size: m.Size, last: true, ready: m.ready})
+	case landing:
+		m.Carrier.Arrived()
+	}
+}
+
+// charged is the bytes that cost time after the first; an empty message costs as one byte does.
+func charged(size int) int { return max(size-1, 0) }
+
+// claim returns the line of work that takes a side of the NIC, the CPU, or both,
+// and when they are free. It returns a nil line for work that takes neither.
+func (p *Port) claim(side *resource, joint *engine.Line, host, urgent bool) (*engine.Line, engine.Time) {
+	switch {
+	case host && !urgent:
+		return joint, max(p.cpu.free, side.free)
+	case host:
+		return &p.cpu.line, p.cpu.free
+	case !urgent:
+		return &side.line, side.free
+	}
+	return nil, 0
+}
+
+func (m *Message) depart(ticket engine.Ticket) {
+	port, costs := m.From, m.Costs
+	f, out := port.rank.Fabric, &port.nic.out
+	line, free := port.claim(out, &port.out, costs.HostSends, costs.Urgent)
+	if line != nil && !line.Admit(f.Sim, m, ticket, free) {
+		return
+	}
+	now, bytes := f.Sim.Now(), charged(m.Size)
+	if f.Log != nil {
+		m.Step = port.Blame(m.Step, m.ready)
+	}
+	leaves, wire, hostTime := now, costs.GapPerByte.Times(bytes), engine.Time(0)
+	if costs.HostSends {
+		hostTime = costs.SendOverhead + costs.SendPerByte.Times(bytes)
+		leaves, port.cpu.free = port.cpuEnd(now, costs.SendOverhead), port.cpuEnd(now, hostTime)
+	}
+	if !costs.Urgent {
+		leaves = max(leaves, port.nic.drained)
+		out.free, port.nic.drained = now+costs.Gap+wire, leaves+wire
+	}
+	if line != nil {
+		_, free = port.claim(out, &port.out, costs.HostSends, costs.Urgent)
+		line.Served(f.Sim, ticket, free)
+	}
+	if !costs.Protocol {
+		f.Messages++
+		f.Bytes += m.Size
+	}
+	hops := 0
+	if f.network.links == nil || port.rank == m.To.rank {
+		m.stage, m.ready = arriving, leaves+costs.Latency
+		f.Sim.At(m.ready, m)
+	} else {
+		hops = f.inject(m, leaves)
+	}
+	if f.Log != nil {
+		m.recordDeparture(hostTime, leaves, hops)
+	}
+	m.Carrier.Sent(leaves + wire)
+}
+
+func (m *Message) recordDeparture(hostTime, leaves engine.Time, hops int) {
+	port, costs := m.From, m.Costs
+	f := port.rank.Fabric
+	if costs.HostSends {
+		port.cpu.last = m.Step
+		port.recordWork(port.cpu, &Job{Duration: hostTime, Reason: trace.Overhead, Text: "starting the " + costs.Label}, 0)
+		m.Step = port.cpu.last
+	}
+	e := m.event(trace.Send, port, m.To, m.Step)
+	e.Lane = trace.Out
+	if !costs.Urgent {
+		e.End, e.Wire = port.nic.out.free, costs.GapPerByte.Times(charged(m.Size))
+	}
+	m.id, m.Step = f.Log.AddMessage(trace.Message{
+		Source: e.Rank, Target: e.Peer, Tag: m.Tag, Size: m.Size, Label: costs.Label, Protocol: costs.Protocol,
+		Origins: m.Payload.origins(), Depart: leaves, Latency: costs.Latency + engine.Time(hops)*f.Machine.HopLatency,
+	}, e)
+	if !costs.Urgent {
+		port.nic.out.last = m.Step
+	}
+}
+
+func (m *Message) event(kind trace.Kind, here, there *Port, cause trace.Step) trace.Event {
+	e := here.rank.event(kind, cause, m.Costs.Label)
+	e.Peer, e.Tag, e.Size, e.Message, e.Unit = int32(there.rank.ID), m.Tag, m.Size, m.id, here.nic.out.unit
+	return e
+}
+
+// portion is what a NIC takes in at once: a packet, or on the ideal network the whole message.
+type portion struct {
+	offset, size int
+	last         bool
+	ready, tail  engine.Time // when its first and last bytes reach the NIC
+}
+
+// takeIn gives a portion to the receiver, or reports that h will fire to try again.
+func (m *Message) takeIn(h engine.Handler, part *portion) bool {
+	port, costs := m.To, m.Costs
+	f, in := port.rank.Fabric, &port.nic.in
+	now, ticket := f.Sim.Now(), f.Sim.Current()
+	line, free := port.claim(in, &port.in, costs.HostReceives, costs.Urgent)
+	if line != nil && !line.Admit(f.Sim, h, ticket, free) {
+		return false
+	}
+	cause := m.Step
+	if f.Log != nil {
+		if cause = in.blame(cause, part.ready, now); costs.HostReceives {
+			cause = port.cpu.blame(cause, part.ready, now)
+		}
+	}
+	end, gap, overhead := part.offset+part.size, engine.Time(0), engine.Time(0)
+	if part.last {
+		end, gap, overhead = charged(end), costs.Gap, costs.ReceiveOverhead
+	}
+	bytes := costs.GapPerByte.Times(end) - costs.GapPerByte.Times(part.offset)
+	wire := max(bytes, part.tail-now)
+	if !costs.Urgent {
+		in.free = now + gap + bytes
+	}
+	hostTime := engine.Time(0)
+	if costs.HostReceives {
+		hostTime = overhead + max(wire, costs.ReceivePerByte.Times(end-part.offset))
+		port.cpu.free = port.cpuEnd(now, hostTime)
+	}
+	if line != nil {
+		_, free = port.claim(in, &port.in, costs.HostReceives, costs.Urgent)
+		line.Served(f.Sim, ticket, free)
+	}
+	if f.Log != nil {
+		m.recordArrival(part, cause, wire, hostTime)
+	}
+	switch {
+	case !part.last:
+	case costs.HostReceives:
+		m.Carrier.Arrived()
+	default:
+		// Its own ticket keeps it ahead of a later message that lands at the same instant.
+		m.stage = landing
+		f.Sim.Requeue(now+wire, ticket, m)
+	}
+	return true
+}
+
+func (m *Message) recordArrival(part *portion, cause trace.Step, wire, hostTime engine.Time) {
+	port, costs := m.To, m.Costs
+	f := port.rank.Fabric
+	e := m.event(trace.Receive, port, m.From, cause)
+	e.Lane, e.Size, e.Last, e.Wire = trace.In, part.size, part.last, wire
+	e.Lead = max(costs.GapPerByte, f.Machine.LinkBandwidth).Times(part.offset)
+	if !costs.Urgent {
+		e.End = port.nic.in.free
+	}
+	step := f.Log.Add(e)
+	if !costs.Urgent {
+		port.nic.in.last = step
+	}
+	if costs.HostReceives {
+		port.cpu.last = step
+		port.recordWork(port.cpu, &Job{Duration: hostTime, Reason: trace.Overhead, Text: "receiving the " + costs.Label}, wire)
+		step = port.cpu.last
+	}
+	if part.last {
+		m.Step = step
+	}
+}

@@ -1,0 +1,143 @@
+package mpi
+
+import (
+	"fmt"
+
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi/match"
+)
+
+func tagText(context, tag int32) string {
+	switch {
+	case isCollective(context):
+		return ""
+	case tag == match.Any:
+		return " with any tag"
+	}
+	return fmt.Sprint(" with tag ", tag)
+}
+
+func atText(place *trace.Place) string {
+	if place == nil {
+		return ""
+	}
+	return " at " + place.String()
+}
+
+// wanted words a receive: "from rank 1 with tag 0".
+func (q *Request) wanted() string {
+	if q.peer == match.Any {
+		return "from any rank" + tagText(q.envelope.Context, q.envelope.Tag)
+	}
+	return fmt.Sprint("from rank ", q.peer, tagText(q.envelope.Context, q.envelope.Tag))
+}
+
+// Describe implements fabric.Waiter for the requests that the rank awaits.
+func (e *endpoint) Describe() fabric.Wait {
+	var wait fabric.Wait
+	pending := 0
+	for _, q := range e.waits {
+		if q.done {
+			continue
+		}
+		if pending++; pending == 1 {
+			wait = q.describe()
+		} else if q.peer == match.Any {
+			wait.Anyone = true
+		} else {
+			wait.On = append(wait.On, int(q.peer))
+		}
+	}
+	if pending > 1 {
+		wait.For += ", and for " + units.Count(pending-1, "other request")
+	}
+	return wait
+}
+
+func (q *Request) describe() fabric.Wait {
+	if q.sending {
+		return q.describeSend()
+	}
+	wait := fabric.Wait{For: "for a message " + q.wanted(), Anyone: q.peer == match.Any}
+	if !wait.Anyone {
+		wait.On = []int{int(q.peer)}
+	}
+	if t := q.nearMiss(); t != nil {
+		wait.Detail = fmt.Sprintf("a message %s, sent%s, lies unmatched", t.origin(), atText(t.place))
+		wait.Hint = "a receive takes only a message whose source, tag and communicator all agree with it"
+	}
+	return wait
+}
+
+// nearMiss returns the unexpected message that differs least from a receive.
+func (q *Request) nearMiss() *transfer {
+	unexpected := &q.endpoint.unexpected
+	otherTag, otherSource := q.envelope, q.envelope
+	otherTag.Tag, otherSource.Source = match.Any, match.Any
+	if t := unexpected.Peek(otherTag); t != nil {
+		return t
+	}
+	return unexpected.Peek(otherSource)
+}
+
+func (q *Request) describeSend() fabric.Wait {
+	if !q.started {
+		return nicWait.Describe()
+	}
+	l := q.endpoint.layer
+	wait := fabric.Wait{
+		For: fmt.Sprintf("for rank %d to receive its %s%s", q.peer, units.Size(q.buffer.Size()), tagText(q.envelope.Context, q.envelope.Tag)),
+		On:  []int{int(q.peer)},
+	}
+	switch {
+	case q.synchronous:
+		wait.Detail = "a synchronous send waits for its receiver"
+	case l.fabric.Unbuffered:
+		wait.Detail = "without buffering, a send waits for its receiver"
+	default:
+		wait.Detail = fmt.Sprintf("above the eager limit of %s, a send waits for its receiver", units.Size(l.eagerLimit))
+	}
+	return wait
+}
+
+// checkFit reports a message that its receive cannot hold as it is.
+func (t *transfer) checkFit(q *Request) {
+	if q.elastic || t.size <= q.buffer.Size() && (t.typ == q.buffer.Type || t.size == 0 || t.typ == fabric.Byte || q.buffer.Type == fabric.Byte) {
+		return
+	}
+	t.reportMisfit(q)
+}
+
+func (t *transfer) reportMisfit(q *Request) {
+	sender, receiver := t.From.Rank().ID, q.endpoint.rank.ID
+	finding := trace.Finding{
+		Kind: trace.Truncation,
+		Message: fmt.Sprintf("rank %d sends %d %s (%s)%s, but rank %d has room for %d (%s)%s",
+			sender, t.size/t.typ.Size(), t.typ, units.Size(t.size), atText(t.place),
+			receiver, q.buffer.Len(), units.Size(q.buffer.Size()), atText(q.place)),
+		Hint: "make the receive's buffer at least as long as the message; Probe tells its size beforehand",
+	}
+	if t.typ != q.buffer.Type && t.typ != fabric.Byte && q.buffer.Type != fabric.Byte {
+		finding.Kind, finding.Hint = trace.TypeMismatch, "MPI converts nothing: use one type on both sides"
+		finding.Message = fmt.Sprintf("rank %d sends %s%s, but rank %d receives it as %s%s",
+			sender, t.typ, atText(t.place), receiver, q.buffer.Type, atText(q.place))
+	}
+	t.layer.fabric.Report(finding.At(receiver, q.place).At(sender, t.place))
+}
+
+// Audit implements fabric.Auditor.
+func (l *layer) Audit() {
+	for id := range l.endpoints {
+		for _, t := range l.endpoints[id].unexpected.All {
+			sender := t.From.Rank().ID
+			l.fabric.Report(trace.Finding{
+				Kind: trace.UnreceivedMessage,
+				Message: fmt.Sprintf("rank %d never receives the %s that rank %d sent it%s%s",
+					id, units.Size(t.size), sender, tagText(t.envelope.Context, t.envelope.Tag), atText(t.place)),
+				Hint: "every send needs a receive with the same source, tag and communicator",
+			}.At(sender, t.place).At(id, nil))
+		}
+	}
+}

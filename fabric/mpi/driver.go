@@ -1,0 +1,94 @@
+package mpi
+
+import (
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi/match"
+)
+
+// Observer hears how the operations of a Driver fare, by the tokens that they were given.
+type Observer interface {
+	Started(rank int, token int32, step trace.Step)
+	// Completed may come while the operation's CPU is still busy with it.
+	Completed(rank int, token int32, step trace.Step)
+}
+
+// Driver runs the protocols for ranks that have no coroutine, such as those of a GOAL schedule.
+// Its messages have sizes alone, and are never too long for their receive.
+type Driver struct{ layer *layer }
+
+// Operation is a Driver's send or receive. Peer and Tag may be match.Any.
+type Operation struct {
+	Token     int32
+	Peer, Tag int32
+	Size      int
+	CPU, NIC  uint8
+}
+
+// NewDriver makes observer the one user of the fabric's MPI layer.
+func NewDriver(f *fabric.Fabric, observer Observer) Driver {
+	l := fabric.Layer(f, newLayer)
+	l.observer = observer
+	return Driver{l}
+}
+
+// Send starts a send, which arrives at the CPU and NIC of the same numbers.
+func (d Driver) Send(rank int, op *Operation) {
+	f := d.layer.fabric
+	q := d.request(rank, int32(rank), op)
+	q.sending = true
+	d.layer.startSend(q, f.Rank(int(op.Peer)).Port(op.CPU, op.NIC), f.Sim.Current())
+}
+
+// Receive posts a receive.
+func (d Driver) Receive(rank int, op *Operation) {
+	d.layer.endpoints[rank].post(d.request(rank, op.Peer, op))
+}
+
+func (d Driver) request(rank int, source int32, op *Operation) *Request {
+	e := &d.layer.endpoints[rank]
+	q := e.newRequest(e.rank.Port(op.CPU, op.NIC), fabric.Phantom(fabric.Byte, op.Size), match.Envelope{Source: source, Tag: op.Tag}, int(op.Peer))
+	q.token = op.Token
+	return q
+}
+
+// Describe tells why an operation that has started cannot complete.
+func (d Driver) Describe(rank int, op *Operation, sending bool) fabric.Wait {
+	source := op.Peer
+	if sending {
+		source = int32(rank)
+	}
+	q := d.request(rank, source, op)
+	q.sending, q.started = sending, true
+	return q.describe()
+}
+
+// completeObserved pays what a receive still owes, since no call of a program will.
+func (q *Request) completeObserved() {
+	l := q.endpoint.layer
+	if l.dma && !q.sending {
+		q.pay(l.fabric.Sim.NewTicket())
+		return
+	}
+	q.report()
+}
+
+type unpaidRequest Request
+
+func (q *unpaidRequest) Fire() { (*Request)(q).pay(q.endpoint.layer.fabric.Sim.Current()) }
+
+func (q *Request) pay(ticket engine.Ticket) {
+	overhead, copying := q.owed()
+	job := fabric.Job{Duration: overhead + copying, Reason: trace.Overhead, Text: receivingText, Cause: q.step}
+	if _, step, started := q.port.TryWork((*unpaidRequest)(q), ticket, &job); started {
+		q.step = step
+		q.report()
+	}
+}
+
+func (q *Request) report() {
+	e := q.endpoint
+	e.layer.observer.Completed(e.rank.ID, q.token, q.step)
+	e.layer.requests.Put(q)
+}

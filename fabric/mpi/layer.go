@@ -1,0 +1,67 @@
+// Package mpi is two-sided messaging: communicators, matching, and the eager
+// and rendezvous protocols. Go, Starlark, C and GOAL programs all use it.
+package mpi
+
+import (
+	"fabriclab/engine"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi/match"
+)
+
+// layer is the MPI library on every rank of one fabric.
+type layer struct {
+	fabric    *fabric.Fabric
+	endpoints []endpoint
+	observer  Observer
+	requests  engine.Pool[Request]
+	transfers engine.Pool[transfer]
+	contexts  contexts
+
+	eagerLimit                    int
+	handshakes, hostProgress, dma bool
+	eager, ask, clear, data       fabric.Costs
+}
+
+// endpoint is one rank's share of the library.
+type endpoint struct {
+	layer      *layer
+	rank       *fabric.Rank
+	posted     match.Queue[Request]
+	unexpected match.Queue[transfer]
+	// awaited counts the completions that must come before the rank is woken.
+	awaited int32
+	probing bool
+	waits   []*Request
+	world   *Comm
+	gauges  *queueGauges
+}
+
+func newLayer(f *fabric.Fabric) *layer {
+	m := f.Machine
+	l := &layer{
+		fabric: f, endpoints: make([]endpoint, f.Size()), eagerLimit: m.EagerLimit,
+		handshakes: m.Rendezvous == "handshake", hostProgress: m.Progress == "host", dma: m.Receive == "dma",
+	}
+	if f.Unbuffered {
+		l.eagerLimit = -1
+	}
+	for id := range l.endpoints {
+		l.endpoints[id] = endpoint{layer: l, rank: f.Rank(id)}
+	}
+	l.eager = fabric.Costs{
+		Label: "message", HostSends: true, SendOverhead: m.SendOverhead, SendPerByte: m.OverheadPerByte,
+		HostReceives: !l.dma, ReceiveOverhead: m.ReceiveOverhead, ReceivePerByte: m.OverheadPerByte,
+		Gap: m.Gap, GapPerByte: m.GapPerByte, Latency: m.Latency,
+	}
+	// A request to send travels as an eager message does, so neither overtakes the other.
+	l.ask = l.eager
+	l.ask.Label, l.ask.Protocol = "request-to-send", true
+	if !l.hostProgress {
+		l.ask.ReceiveOverhead = 0
+	}
+	l.clear = l.ask
+	l.clear.Label, l.clear.Urgent, l.clear.HostSends, l.clear.HostReceives = "clear-to-send", true, l.hostProgress, l.hostProgress && !l.dma
+	l.data = l.eager
+	l.data.HostSends = l.hostProgress
+	return l
+}

@@ -1,0 +1,209 @@
+package mpi
+
+import (
+	"fmt"
+	"math"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi/match"
+)
+
+// These are far from any value that arithmetic on a rank gives, so that
+// source = rank-1 on rank 0 is a finding and not a wildcard.
+const (
+	AnySource = -1_000_000_001
+	AnyTag    = -1_000_000_002
+	ProcNull  = -1_000_000_003
+	Undefined = -1_000_000_004
+)
+
+// MaxTag is the largest tag.
+const MaxTag = math.MaxInt32
+
+// Elastic, as a receive's buffer, takes a message of any size, which comes back as the Status's Data.
+var Elastic = fabric.NewBuffer(fabric.Byte, 0)
+
+// Send returns when b may be reused: at once up to the eager limit, and beyond it once the receiver has asked.
+func (c *Comm) Send(b fabric.Buffer, dest, tag int) {
+	c.enter("Send", dest, tag, b.Size())
+	c.finish(c.send(b, dest, tag, false))
+}
+
+// Ssend returns only once the receiver has asked for the message.
+func (c *Comm) Ssend(b fabric.Buffer, dest, tag int) {
+	c.enter("Ssend", dest, tag, b.Size())
+	c.finish(c.send(b, dest, tag, true))
+}
+
+// Isend starts a Send.
+func (c *Comm) Isend(b fabric.Buffer, dest, tag int) *Request {
+	c.enter("Isend", dest, tag, b.Size())
+	return c.handOver(c.send(b, dest, tag, false))
+}
+
+// Issend starts an Ssend.
+func (c *Comm) Issend(b fabric.Buffer, dest, tag int) *Request {
+	c.enter("Issend", dest, tag, b.Size())
+	return c.handOver(c.send(b, dest, tag, true))
+}
+
+// Recv fills b with the oldest message from source with tag.
+func (c *Comm) Recv(b fabric.Buffer, source, tag int) Status {
+	c.enter("Recv", source, tag, b.Size())
+	return c.finish(c.receive(b, source, tag))
+}
+
+// Irecv starts a Recv. Posting is free: a receive is paid for when it completes.
+func (c *Comm) Irecv(b fabric.Buffer, source, tag int) *Request {
+	c.enter("Irecv", source, tag, b.Size())
+	return c.receive(b, source, tag)
+}
+
+// Sendrecv sends and receives at once, so that a ring of them cannot deadlock.
+func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, source, receiveTag int) Status {
+	c.enter("Sendrecv", dest, sendTag, out.Size())
+	send := c.send(out, dest, sendTag, false)
+	receive := c.receive(in, source, receiveTag)
+	c.endpoint.await(2, send, receive)
+	send.retire()
+	return receive.retire()
+}
+
+// Probe waits for a message that Recv could take, and describes it.
+func (c *Comm) Probe(source, tag int) Status {
+	c.enter("Probe", source, tag, trace.None)
+	for {
+		if status, found := c.peek(source, tag); found {
+			c.Settle()
+			return status
+		}
+		e := c.endpoint
+		wanted, peer := c.pattern(source, tag)
+		e.probing, e.waits = true, append(e.waits[:0], &Request{endpoint: e, envelope: wanted, peer: int32(peer)})
+		c.Block(e)
+		e.probing = false
+	}
+}
+
+// Iprobe is Probe without the waiting, at the cost of one poll.
+func (c *Comm) Iprobe(source, tag int) (Status, bool) {
+	c.enter("Iprobe", source, tag, trace.None)
+	c.Poll()
+	return c.peek(source, tag)
+}
+
+var nothingReceived = Status{Source: ProcNull, Tag: AnyTag}
+
+func (c *Comm) peek(source, tag int) (Status, bool) {
+	if source == ProcNull {
+		return nothingReceived, true
+	}
+	wanted, _ := c.pattern(source, tag)
+	if wanted.Source == match.Any && c.Fabric.Order != nil {
+		wanted.Source = c.endpoint.chooseSource(wanted)
+	}
+	if t := c.endpoint.unexpected.Peek(wanted); t != nil {
+		return t.status(), true
+	}
+	return Status{}, false
+}
+
+func (c *Comm) enter(name string, peer, tag, size int) {
+	if uint(peer) < uint(c.size) {
+		peer = c.WorldRank(peer)
+	} else {
+		peer = trace.None
+	}
+	if tag < 0 || isCollective(c.context) {
+		tag = trace.None
+	}
+	c.Enter(name, peer, tag, size)
+}
+
+func (c *Comm) send(b fabric.Buffer, dest, tag int, synchronous bool) *Request {
+	if dest == ProcNull {
+		return c.nullRequest()
+	}
+	if uint(dest) >= uint(c.size) {
+		c.refuseRank("sends to", dest)
+	}
+	if uint(tag) > MaxTag {
+		c.refuseTag(tag)
+	}
+	peer := c.WorldRank(dest)
+	q := c.endpoint.newRequest(c.Port(0, 0), b, match.Envelope{Context: c.context, Source: int32(c.rank), Tag: int32(tag)}, peer)
+	q.sending, q.synchronous = true, synchronous
+	c.endpoint.layer.startSend(q, c.Fabric.Rank(peer).Port(0, 0), c.Ticket())
+	return q
+}
+
+func (c *Comm) receive(b fabric.Buffer, source, tag int) *Request {
+	if source == ProcNull {
+		return c.nullRequest()
+	}
+	wanted, peer := c.pattern(source, tag)
+	q := c.endpoint.newRequest(c.Port(0, 0), b, wanted, peer)
+	q.elastic = b == Elastic
+	c.endpoint.post(q)
+	return q
+}
+
+// pattern checks a receive's source and tag, and returns its envelope and the source's world rank.
+func (c *Comm) pattern(source, tag int) (match.Envelope, int) {
+	wanted, peer := match.Envelope{Context: c.context, Source: match.Any, Tag: match.Any}, match.Any
+	if source != AnySource {
+		if uint(source) >= uint(c.size) {
+			c.refuseRank("receives from", source)
+		}
+		wanted.Source, peer = int32(source), c.WorldRank(source)
+	}
+	if tag != AnyTag {
+		if uint(tag) > MaxTag {
+			c.refuseTag(tag)
+		}
+		wanted.Tag = int32(tag)
+	}
+	return wanted, peer
+}
+
+func (c *Comm) nullRequest() *Request {
+	q := c.endpoint.newRequest(c.Port(0, 0), fabric.Buffer{}, match.Envelope{}, ProcNull)
+	q.started, q.done, q.status = true, true, nothingReceived
+	return q
+}
+
+// handOver returns once the NIC has a nonblocking send and the CPU has paid for it.
+func (c *Comm) handOver(q *Request) *Request {
+	if q.started {
+		c.Settle()
+	}
+	for !q.started {
+		q.awaitsStart = true
+		c.Block(nicWait)
+	}
+	return q
+}
+
+var nicWait fabric.Waiter = fabric.Wait{For: "for its CPU and NIC to be free"}
+
+func (c *Comm) finish(q *Request) Status {
+	c.endpoint.await(1, q)
+	return q.retire()
+}
+
+func (c *Comm) refuseRank(verb string, rank int) {
+	c.Fail(trace.Finding{
+		Kind:    trace.BadArgument,
+		Message: fmt.Sprintf("rank %d's %s %s rank %d, but ranks run 0..%d", c.ID, c.Call(), verb, rank, c.size-1),
+		Hint:    "to wrap around a ring, use (rank + 1) % size and (rank - 1 + size) % size; where there is no partner, skip the call or use PROC_NULL",
+	})
+}
+
+func (c *Comm) refuseTag(tag int) {
+	c.Fail(trace.Finding{
+		Kind:    trace.BadArgument,
+		Message: fmt.Sprintf("rank %d's %s has tag %d, but tags run 0..%d", c.ID, c.Call(), tag, MaxTag),
+		Hint:    "only a receive or a probe may leave the tag open, with ANY_TAG",
+	})
+}

@@ -1,0 +1,212 @@
+package mpi
+
+import (
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi/match"
+)
+
+// leg is where a transfer stands in its protocol.
+type leg uint8
+
+const (
+	eager    leg = iota // the data goes at once, and the sender is done
+	instant             // the data goes at once, and the sender waits for the match
+	asking              // a request to send is on its way
+	clearing            // the clear-to-send is on its way back
+	flowing             // the data follows the handshake
+)
+
+// transfer is one MPI message, through all the legs of its protocol.
+type transfer struct {
+	fabric.Message
+	layer    *layer
+	send     *Request // nil once the sender is done
+	receive  *Request // set by the match
+	place    *trace.Place
+	size     int
+	landed   engine.Time
+	envelope match.Envelope
+	key      int32 // in the unexpected queue's gauge
+	leg      leg
+	typ      fabric.Type
+}
+
+// startSend hands a send to the NIC, now or when its turn comes.
+func (l *layer) startSend(q *Request, to *fabric.Port, ticket engine.Ticket) {
+	t := l.transfers.Get()
+	t.layer, t.send, t.receive, t.place = l, q, nil, q.place
+	t.size, t.envelope, t.typ, t.leg = q.buffer.Size(), q.envelope, q.buffer.Type, eager
+	t.Costs, t.Carrier, t.From, t.To, t.Size = &l.eager, t, q.port, to, t.size
+	t.Tag, t.Step, t.Clock = q.shownTag(), q.step, q.port.Rank().Stamp()
+	t.Payload.Load(q.buffer)
+	if t.size > l.eagerLimit || q.synchronous {
+		t.leg = instant
+		if l.handshakes {
+			t.leg, t.Costs, t.Size = asking, &l.ask, 0
+		}
+	}
+	t.Send(ticket)
+}
+
+// Sent implements fabric.Carrier.
+func (t *transfer) Sent(drained engine.Time) {
+	switch t.leg {
+	case eager:
+		t.send.start(t.Step)
+		t.releaseSender()
+	case instant, asking:
+		t.send.start(t.Step)
+	case flowing:
+		t.send.step = t.Step
+		t.layer.fabric.Sim.At(drained, (*drainedSend)(t.send))
+		t.send = nil
+	case clearing:
+	}
+}
+
+// drainedSend completes a send when the last byte has left its buffer.
+type drainedSend Request
+
+func (d *drainedSend) Fire() {
+	d.port.Idle(d.step)
+	(*Request)(d).complete(d.step)
+}
+
+func (t *transfer) releaseSender() {
+	send := t.send
+	t.send = nil
+	send.complete(t.Step)
+}
+
+// Arrived implements fabric.Carrier.
+func (t *transfer) Arrived() {
+	l := t.layer
+	switch {
+	case t.leg == flowing:
+		t.deliver()
+	case t.leg == clearing:
+		t.turnRound(flowing, &l.data, t.size)
+	case l.dma && l.hostProgress:
+		t.landed = l.fabric.Sim.Now()
+		t.awaitHost(l.fabric.Sim.NewTicket())
+	default:
+		t.match()
+	}
+}
+
+// landedTransfer waits for its receiver's CPU to notice it.
+type landedTransfer transfer
+
+func (t *landedTransfer) Fire() { (*transfer)(t).awaitHost(t.layer.fabric.Sim.Current()) }
+
+func (t *transfer) awaitHost(ticket engine.Ticket) {
+	job := fabric.Job{Reason: trace.Overhead, Text: "matching a message", Cause: t.Step, Ready: t.landed}
+	if _, step, free := t.To.TryWork((*landedTransfer)(t), ticket, &job); free {
+		t.Step = step
+		t.match()
+	}
+}
+
+// match finds the oldest posted receive for an envelope that has arrived, or leaves it waiting.
+func (t *transfer) match() {
+	e := &t.layer.endpoints[t.To.Rank().ID]
+	if q := e.posted.Take(t.envelope); q != nil {
+		if t.layer.fabric.Log != nil {
+			e.showMatched(q, t)
+		}
+		t.pair(q)
+		return
+	}
+	e.unexpected.Push(t.envelope, t)
+	if t.layer.fabric.Log != nil {
+		e.showUnexpected(t)
+	}
+	if e.probing {
+		e.rank.Wake(t.Step)
+	}
+}
+
+// post matches a receive with the oldest message that waits for it, or leaves it waiting.
+func (e *endpoint) post(q *Request) {
+	q.start(q.step)
+	t := e.takeUnexpected(q.envelope)
+	if t == nil {
+		e.posted.Push(q.envelope, q)
+		if e.layer.fabric.Log != nil {
+			e.showPosted(q)
+		}
+		return
+	}
+	q.staged = t.leg != asking
+	if e.layer.fabric.Log != nil {
+		e.showClaimed(q, t)
+	}
+	t.pair(q)
+}
+
+func (e *endpoint) takeUnexpected(wanted match.Envelope) *transfer {
+	if wanted.Source == match.Any && e.layer.fabric.Order != nil {
+		wanted.Source = e.chooseSource(wanted)
+	}
+	return e.unexpected.Take(wanted)
+}
+
+// chooseSource lets exploration pick among the senders whose messages a wildcard could take.
+func (e *endpoint) chooseSource(wanted match.Envelope) int32 {
+	var sources []int
+	seen := map[int32]bool{}
+	for envelope := range e.unexpected.All {
+		if envelope.Matches(wanted) && !seen[envelope.Source] {
+			seen[envelope.Source] = true
+			sources = append(sources, int(envelope.Source))
+		}
+	}
+	if sources == nil {
+		return match.Any
+	}
+	return int32(sources[e.layer.fabric.Choose(fabric.Choice{Kind: "wildcard", Rank: e.rank.ID, Options: sources})])
+}
+
+// pair goes on with a transfer that has met its receive.
+func (t *transfer) pair(q *Request) {
+	t.receive = q
+	q.status = t.status()
+	if t.layer.observer == nil {
+		t.checkFit(q)
+	}
+	switch t.leg {
+	case asking:
+		t.turnRound(clearing, &t.layer.clear, 0)
+	case instant:
+		t.From.Idle(t.Step)
+		t.releaseSender()
+		t.deliver()
+	default:
+		t.deliver()
+	}
+}
+
+func (t *transfer) status() Status {
+	return Status{Source: int(t.envelope.Source), Tag: int(t.envelope.Tag), Size: t.size}
+}
+
+// turnRound answers one leg of the handshake with the next.
+func (t *transfer) turnRound(next leg, costs *fabric.Costs, size int) {
+	t.leg, t.Costs, t.Size, t.From, t.To = next, costs, size, t.To, t.From
+	t.Send(t.layer.fabric.Sim.NewTicket())
+}
+
+func (t *transfer) deliver() {
+	q := t.receive
+	switch {
+	case q.elastic:
+		q.buffer, t.Payload.Bytes = fabric.Wrap(t.typ, t.Payload.Bytes), nil
+	case len(t.Payload.Bytes) > 0:
+		q.buffer.Fill(t.Payload.Bytes)
+	}
+	q.clock = t.Clock
+	q.complete(t.Step)
+	t.layer.transfers.Put(t)
+}

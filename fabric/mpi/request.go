@@ -1,0 +1,178 @@
+package mpi
+
+import (
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi/match"
+)
+
+// Status describes a received or probed message.
+type Status struct {
+	Source, Tag int
+	Size        int // bytes
+	// Data is what a receive into Elastic got.
+	Data fabric.Buffer
+}
+
+// Request is a send or receive under way. As in MPI, it is gone once a wait or a test has completed it.
+type Request struct {
+	endpoint *endpoint
+	port     *fabric.Port
+	place    *trace.Place
+	buffer   fabric.Buffer
+	clock    fabric.Clock
+	status   Status
+	envelope match.Envelope
+	peer     int32      // world rank, or match.Any
+	step     trace.Step // its latest event
+	token    int32      // an Observer's name for it
+	key      int32      // in the posted queue's gauge
+
+	sending, synchronous bool
+	elastic              bool // the receive takes a message of any size
+	staged               bool // the message came first, and was kept aside
+	started, done        bool
+	awaitsStart, awaited bool
+}
+
+func (e *endpoint) newRequest(port *fabric.Port, b fabric.Buffer, envelope match.Envelope, peer int) *Request {
+	q := e.layer.requests.Get()
+	*q = Request{}
+	q.endpoint, q.port, q.place, q.buffer = e, port, e.rank.Place(), b
+	q.envelope, q.peer, q.step = envelope, int32(peer), e.rank.Cause()
+	return q
+}
+
+// shownTag hides the tags that collectives use among themselves.
+func (q *Request) shownTag() int32 {
+	if isCollective(q.envelope.Context) {
+		return trace.None
+	}
+	return q.envelope.Tag
+}
+
+func (q *Request) start(step trace.Step) {
+	q.started, q.step = true, step
+	if observer := q.endpoint.layer.observer; observer != nil {
+		observer.Started(q.endpoint.rank.ID, q.token, step)
+	} else if q.awaitsStart {
+		q.endpoint.rank.Wake(step)
+	}
+}
+
+func (q *Request) complete(step trace.Step) {
+	q.done, q.step = true, step
+	e := q.endpoint
+	if e.layer.observer != nil {
+		q.completeObserved()
+	} else if q.awaited {
+		if e.awaited--; e.awaited == 0 {
+			e.rank.Wake(step)
+		}
+	}
+}
+
+// owed is the CPU time that a completed receive still costs where the NIC stored its bytes.
+func (q *Request) owed() (overhead, copying engine.Time) {
+	l := q.endpoint.layer
+	if !l.dma || q.sending || q.peer == ProcNull {
+		return 0, 0
+	}
+	m := l.fabric.Machine
+	if q.staged {
+		copying = m.CopyBandwidth.Times(q.status.Size)
+	}
+	return m.ReceiveOverhead + m.OverheadPerByte.Times(max(q.status.Size-1, 0)), copying
+}
+
+const (
+	receivingText = "receiving the message"
+	unstagingText = "copying an unexpected message into place"
+)
+
+// retire ends a completed request, in the call that completes it.
+func (q *Request) retire() Status {
+	e := q.endpoint
+	if e.layer.dma {
+		overhead, copying := q.owed()
+		e.rank.Spend(overhead, trace.Overhead, receivingText)
+		e.rank.Spend(copying, trace.Copying, unstagingText)
+	}
+	e.rank.Observe(q.clock)
+	if q.elastic {
+		q.status.Data = q.buffer
+	}
+	e.layer.requests.Put(q)
+	return q.status
+}
+
+// await blocks until at least count of the requests are complete.
+func (e *endpoint) await(count int, requests ...*Request) {
+	for woken := false; ; woken = true {
+		missing := count
+		for _, q := range requests {
+			if q.awaited = !q.done; q.done {
+				missing--
+			}
+		}
+		if missing <= 0 {
+			if !woken {
+				e.rank.Settle()
+			}
+			break
+		}
+		e.awaited, e.waits = int32(missing), append(e.waits[:0], requests...)
+		e.rank.Block(e)
+	}
+	for _, q := range requests {
+		q.awaited = false
+	}
+}
+
+// Wait blocks until the request is complete.
+func (q *Request) Wait() Status {
+	q.endpoint.rank.Enter("Wait", trace.None, trace.None, trace.None)
+	q.endpoint.await(1, q)
+	return q.retire()
+}
+
+// Test completes the request if it can be, at the cost of one poll.
+func (q *Request) Test() (Status, bool) {
+	r := q.endpoint.rank
+	r.Enter("Test", trace.None, trace.None, trace.None)
+	r.Poll()
+	if !q.done || r.Fabric.Order != nil && r.Fabric.Choose(fabric.Choice{Kind: "test", Rank: r.ID, Options: []int{1, 0}}) != 0 {
+		return Status{}, false
+	}
+	r.Settle()
+	return q.retire(), true
+}
+
+// Waitall blocks until all the requests are complete.
+func Waitall(requests ...*Request) {
+	if len(requests) == 0 {
+		return
+	}
+	e := requests[0].endpoint
+	e.rank.Enter("Waitall", trace.None, trace.None, trace.None)
+	e.await(len(requests), requests...)
+	for _, q := range requests {
+		q.retire()
+	}
+}
+
+// Waitany blocks until one of at least one request is complete, and returns its index.
+func Waitany(requests ...*Request) (int, Status) {
+	e := requests[0].endpoint
+	e.rank.Enter("Waitany", trace.None, trace.None, trace.None)
+	e.await(1, requests...)
+	var done []int
+	for i, q := range requests {
+		if q.done {
+			done = append(done, i)
+		}
+	}
+	chosen := done[e.rank.Fabric.Choose(fabric.Choice{Kind: "waitany", Rank: e.rank.ID, Options: done})]
+	return chosen, requests[chosen].retire()
+}

@@ -1,0 +1,234 @@
+package fabric
+
+import (
+	"fabriclab/engine"
+	"fabriclab/engine/input"
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
+	"fabriclab/fabric/machine"
+	"fabriclab/fabric/topology"
+)
+
+// network carries packets over the links of a routed topology.
+type network struct {
+	links        []link // nil on the ideal network
+	pairs        map[uint64]*pair
+	route        []int32
+	sparePairs   engine.Pool[pair]
+	sparePackets engine.Pool[packet]
+	linkChanges  map[int32][]machine.Change
+}
+
+// link serves the pairs that have packets waiting for it in turn.
+type link struct {
+	fabric      *Fabric
+	free        engine.Time
+	first, last *hop
+	bytes       int
+	busy        engine.Time
+	id, backlog int32
+}
+
+// pair is a source and a destination, for as long as they have packets under way.
+type pair struct {
+	key     uint64
+	hops    []hop
+	packets int
+}
+
+// hop holds one pair's packets that wait for one link.
+type hop struct {
+	link        *link
+	first, last *packet
+	next        *hop
+}
+
+// packet cuts through: its head moves on while its tail is still behind.
+type packet struct {
+	portion
+	message *Message
+	pair    *pair
+	next    *packet
+	hop     int
+	fresh   bool        // the NIC has yet to emit it
+	leaves  engine.Time // when its message's first byte left
+}
+
+func (f *Fabric) buildNetwork() error {
+	n := &f.network
+	if count := f.Topology.LinkCount(); count > 0 {
+		n.links, n.pairs = make([]link, count), map[uint64]*pair{}
+	}
+	for _, change := range f.Machine.Changes {
+		if change.Link == "" {
+			continue
+		}
+		id, err := topology.FindLink(f.Topology, change.Link)
+		if err != nil {
+			return input.Errorf(change.File, change.Line, "%v", err)
+		}
+		if n.linkChanges == nil {
+			n.linkChanges = map[int32][]machine.Change{}
+		}
+		n.linkChanges[int32(id)] = append(n.linkChanges[int32(id)], change)
+	}
+	return nil
+}
+
+// LinkName returns a link's name, such as "3:x+".
+func (f *Fabric) LinkName(id int) string {
+	link, _ := f.Topology.Link(id)
+	return link.Name
+}
+
+// LinkLoad returns the bytes that a link has carried, and the time that took.
+func (f *Fabric) LinkLoad(id int) (int, engine.Time) {
+	return f.network.links[id].bytes, f.network.links[id].busy
+}
+
+// inject starts a message's first packet at a time, and returns its route's length.
+func (f *Fabric) inject(m *Message, leaves engine.Time) int {
+	n := &f.network
+	from, to := m.From.rank.ID, m.To.rank.ID
+	key := uint64(from)<<32 | uint64(to)
+	route := n.pairs[key]
+	if route == nil {
+		route = n.sparePairs.Get()
+		route.key, route.hops = key, route.hops[:0]
+		n.route = f.Topology.Route(n.route[:0], from, to)
+		if cap(route.hops) < len(n.route) {
+			route.hops = make([]hop, 0, max(len(n.route), 2*cap(route.hops)))
+		}
+		for _, id := range n.route {
+			l := &n.links[id]
+			l.fabric, l.id = f, id
+			route.hops = append(route.hops, hop{link: l})
+		}
+		n.pairs[key] = route
+	}
+	f.emit(m, route, leaves, 0, f.Sim.NewTicket())
+	return len(route.hops)
+}
+
+// emit schedules the packet at an offset, for when the NIC's pace brings it out.
+// A message's packets share one ticket, which keeps them ahead of the next message's.
+func (f *Fabric) emit(m *Message, route *pair, leaves engine.Time, offset int, ticket engine.Ticket) {
+	size, pace := min(m.Size-offset, f.Machine.PacketSize), m.Costs.GapPerByte
+	p := f.network.sparePackets.Get()
+	*p = packet{message: m, pair: route, fresh: true, leaves: leaves, portion: portion{
+		offset: offset, size: size, last: offset+size == m.Size,
+		ready: leaves + pace.Times(offset), tail: leaves + pace.Times(offset+charged(size)),
+	}}
+	route.packets++
+	f.Sim.Requeue(p.ready, ticket, p)
+}
+
+// Fire brings the packet's head to its next link, or to its destination.
+func (p *packet) Fire() {
+	m, route := p.message, p.pair
+	f := m.From.rank.Fabric
+	if p.fresh && !p.last {
+		f.emit(m, route, p.leaves, p.offset+p.size, f.Sim.Current())
+	}
+	p.fresh = false
+	if p.hop < len(route.hops) {
+		route.hops[p.hop].offer(p)
+		return
+	}
+	if !m.takeIn(p, &p.portion) {
+		return
+	}
+	f.network.sparePackets.Put(p)
+	if route.packets--; route.packets == 0 {
+		delete(f.network.pairs, route.key)
+		f.network.sparePairs.Put(route)
+	}
+}
+
+func (h *hop) offer(p *packet) {
+	l := h.link
+	if l.first == nil {
+		if l.free <= p.ready {
+			l.carry(p)
+			return
+		}
+		l.fabric.Sim.At(l.free, l)
+	}
+	l.backlog++
+	p.next = nil
+	if h.first == nil {
+		h.first = p
+		l.enqueue(h)
+	} else {
+		h.last.next = p
+	}
+	h.last = p
+}
+
+func (l *link) enqueue(h *hop) {
+	h.next = nil
+	if l.first == nil {
+		l.first = h
+	} else {
+		l.last.next = h
+	}
+	l.last = h
+}
+
+// Fire gives the link, now free, to the pair whose turn it is.
+func (l *link) Fire() {
+	h := l.first
+	p := h.first
+	l.first, h.first = h.next, p.next
+	if h.first != nil {
+		l.enqueue(h)
+	}
+	l.backlog--
+	l.carry(p)
+	if l.first != nil {
+		l.fabric.Sim.At(l.free, l)
+	}
+}
+
+func (l *link) pace(now engine.Time) engine.Pace {
+	pace := l.fabric.Machine.LinkBandwidth
+	if changes := l.fabric.network.linkChanges; changes != nil {
+		for _, change := range changes[l.id] {
+			if change.At <= now {
+				pace = change.Bandwidth
+			}
+		}
+	}
+	return pace
+}
+
+func (l *link) carry(p *packet) {
+	f := l.fabric
+	now := f.Sim.Now()
+	// Times are differences from the message's start, so that rounding does not add up over packets.
+	pace := l.pace(now)
+	before := pace.Times(p.offset)
+	l.free = now + pace.Times(p.offset+p.size) - before
+	l.bytes += p.size
+	l.busy += l.free - now
+	if f.Log != nil {
+		l.record(p, pace)
+	}
+	delay := f.Machine.HopLatency
+	if p.hop++; p.hop == len(p.pair.hops) {
+		delay += p.message.Costs.Latency
+	}
+	p.ready, p.tail = now+delay, max(p.tail, now+pace.Times(p.offset+charged(p.size))-before)+delay
+	f.Sim.At(p.ready, p)
+}
+
+func (l *link) record(p *packet, pace engine.Pace) {
+	m, f := p.message, l.fabric
+	if pace != f.Machine.LinkBandwidth && p.offset == 0 {
+		m.From.rank.Note(m.Step, "Link %s runs at %s, not its usual %s.",
+			f.LinkName(int(l.id)), units.Bandwidth(pace), units.Bandwidth(f.Machine.LinkBandwidth))
+	}
+	e := m.event(trace.Hop, m.From, m.To, m.Step)
+	e.End, e.Lead, e.Size, e.Unit, e.Backlog, e.Reason, e.Place = l.free, e.At-p.ready, p.size, l.id, l.backlog, trace.Wire, nil
+	f.Log.Add(e)
+}

@@ -1,0 +1,209 @@
+package fabric
+
+import (
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+)
+
+type rankState uint8
+
+const (
+	finished rankState = iota // or never launched: a GOAL rank has no coroutine
+	running
+	blocked
+	scheduled
+)
+
+// Rank is one process on its node. Methods that pass simulated time may be
+// called only by the rank's own program.
+type Rank struct {
+	ID     int
+	Fabric *Fabric
+	// Source tells where the program is. Without one, no lines are known.
+	Source Source
+
+	state     rankState
+	cause     trace.Step    // what the program's next act follows from
+	ticket    engine.Ticket // the place in line that its resumption gave it
+	stopped   engine.Time   // when it last blocked, or finished
+	waiter    Waiter
+	coroutine engine.Coroutine
+	node
+	place  *trace.Place
+	call   string
+	clock  Clock
+	output []byte
+}
+
+// Source locates a running program. Each language has its own.
+type Source interface {
+	Place() *trace.Place
+	// Stack is asked only while recording. It may return nil.
+	Stack() []trace.Frame
+}
+
+// Waiter is what a blocked rank waits for. It is asked only for a trace or a deadlock.
+type Waiter interface{ Describe() Wait }
+
+// Wait describes why a rank cannot go on.
+type Wait struct {
+	For    string // completes "Rank 0 waits ...": "for a message from rank 1 with tag 0"
+	On     []int  // the ranks that could end the wait
+	Anyone bool   // any other rank could
+	Detail string // what else a deadlock's reader should know: a near miss, a counter's value
+	Hint   string
+}
+
+// Describe makes a fixed Wait a Waiter.
+func (w Wait) Describe() Wait { return w }
+
+func (r *Rank) init(f *Fabric, id int) {
+	r.ID, r.Fabric = id, f
+	r.port = Port{rank: r, cpu: &r.cpu, nic: &r.nic}
+}
+
+func (r *Rank) launch(main func(*Rank)) {
+	r.coroutine.Start(func() {
+		main(r)
+		r.finish("")
+	})
+	r.state = scheduled
+	r.Fabric.Sim.At(0, r)
+}
+
+func (r *Rank) finish(why string) {
+	r.state, r.stopped = finished, r.Now()
+	r.record(trace.Finish, why)
+}
+
+// Fire resumes the program. It is for the engine alone.
+func (r *Rank) Fire() {
+	r.state, r.ticket = running, r.Fabric.Sim.Current()
+	r.coroutine.Resume()
+}
+
+// Now returns the simulated time.
+func (r *Rank) Now() engine.Time { return r.Fabric.Sim.Now() }
+
+// Size returns the number of ranks.
+func (r *Rank) Size() int { return r.Fabric.Size() }
+
+// Finished reports whether the rank's program has ended.
+func (r *Rank) Finished() bool { return r.state == finished }
+
+// Ticket returns the place in line of the program's next piece of work.
+func (r *Rank) Ticket() engine.Ticket {
+	ticket := r.ticket
+	if ticket == 0 {
+		return r.Fabric.Sim.NewTicket()
+	}
+	r.ticket = 0
+	return ticket
+}
+
+// Block pauses the program until Wake. Any layer may wake it, so callers loop on their condition.
+func (r *Rank) Block(w Waiter) {
+	r.state, r.waiter, r.stopped = blocked, w, r.Now()
+	if r.Fabric.Log != nil {
+		r.record(trace.Block, w.Describe().For)
+	}
+	r.coroutine.Pause()
+	if r.Fabric.Log != nil {
+		r.record(trace.Wake, "")
+	}
+}
+
+// Wake lets a blocked program go on, once its CPU is free. It does nothing to any other.
+func (r *Rank) Wake(cause trace.Step) {
+	if r.state == blocked {
+		r.cause = cause
+		r.schedule(r.Now())
+	}
+}
+
+func (r *Rank) schedule(at engine.Time) {
+	if r.cpu.free > at {
+		at, r.cause = r.cpu.free, r.cpu.last
+	}
+	r.state = scheduled
+	r.Fabric.Sim.At(r.port.cpuEnd(at, 0), r)
+}
+
+// Settle waits until the CPU has finished what it is doing, such as the overhead of a send.
+func (r *Rank) Settle() {
+	if r.cpu.free > r.Now() {
+		r.schedule(0)
+		r.coroutine.Pause()
+	}
+}
+
+// Spend keeps the CPU busy. The text completes "Rank 0's CPU spends 5us ...".
+func (r *Rank) Spend(d engine.Time, reason trace.Reason, text string) {
+	if d == 0 {
+		return
+	}
+	job := Job{Duration: d, Reason: reason, Text: text, Cause: r.cause, Ready: r.Now()}
+	for ticket := r.Ticket(); ; r.coroutine.Pause() {
+		if _, _, started := r.port.TryWork(r, ticket, &job); started {
+			break
+		}
+		r.state = scheduled
+	}
+	r.Settle()
+}
+
+// Compute spends time on computation.
+func (r *Rank) Compute(d engine.Time) { r.Spend(d, trace.Compute, "computing") }
+
+// Flops spends the time that the machine needs for n operations.
+func (r *Rank) Flops(n int) { r.Compute(r.Fabric.Machine.FlopRate.Times(n)) }
+
+// Copy copies between buffers of one size, at the machine's speed.
+func (r *Rank) Copy(to, from Buffer) {
+	to.CopyFrom(from)
+	r.Spend(r.Fabric.Machine.CopyBandwidth.Times(from.Size()), trace.Copying, "copying")
+}
+
+// Poll spends the time of one look at a flag or a queue.
+func (r *Rank) Poll() { r.Spend(r.Fabric.Machine.Poll, trace.Polling, "polling") }
+
+// End returns when the rank's work ended or it blocked for good, and the step that set that time.
+func (r *Rank) End() (engine.Time, trace.Step) {
+	end, step := r.stopped, r.cause
+	if r.state == blocked {
+		return end, step
+	}
+	cpus := []*resource{&r.cpu}
+	if r.extra != nil {
+		cpus = r.extra.cpus
+	}
+	for _, cpu := range cpus {
+		if cpu.free > end {
+			end, step = cpu.free, cpu.last
+		}
+	}
+	return end, step
+}
+
+// setup is the one-time work before the clock starts.
+type setup struct {
+	arrived int
+	end     engine.Time
+}
+
+// EndSetup waits, at no cost, until every rank has called it. The run's times count from that instant.
+func (r *Rank) EndSetup() {
+	f := r.Fabric
+	if f.setup.arrived++; f.setup.arrived == f.Size() {
+		f.setup.end, f.Messages, f.Bytes = r.Now(), 0, 0
+		for id := range f.ranks {
+			f.ranks[id].Wake(r.cause)
+		}
+	}
+	for f.setup.arrived < f.Size() {
+		r.Block(Wait{For: "for the other ranks to finish setting up", Anyone: true})
+	}
+}
+
+// SetupEnd returns the instant from which the run's times count.
+func (f *Fabric) SetupEnd() engine.Time { return f.setup.end }

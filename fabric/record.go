@@ -1,0 +1,138 @@
+package fabric
+
+import (
+	"fmt"
+
+	"fabriclab/engine/trace"
+)
+
+// Enter marks the start of a library call. Use trace.None for what the call lacks.
+func (r *Rank) Enter(name string, peer, tag, size int) {
+	r.call = name
+	if r.Source != nil || r.Fabric.Log != nil {
+		r.recordCall(peer, tag, size)
+	}
+}
+
+func (r *Rank) recordCall(peer, tag, size int) {
+	r.Locate()
+	if r.Fabric.Log == nil {
+		return
+	}
+	e := r.ownEvent(trace.Call, r.call)
+	e.Peer, e.Tag, e.Size = int32(peer), int32(tag), size
+	if r.Source != nil {
+		if stack := r.Source.Stack(); stack != nil {
+			e.Stack = &stack
+		}
+	}
+	r.cause = r.Fabric.Log.Add(e)
+}
+
+// Locate brings Place up to date, outside a call that Enter marked.
+func (r *Rank) Locate() *trace.Place {
+	if r.Source != nil {
+		r.place = r.Source.Place()
+	}
+	return r.place
+}
+
+// Place returns the line of the rank's latest call, or nil.
+func (r *Rank) Place() *trace.Place { return r.place }
+
+// Call returns the name of the rank's latest call.
+func (r *Rank) Call() string { return r.call }
+
+// SetCall names the call and line of a rank that has no program of its own to ask.
+func (r *Rank) SetCall(name string, place *trace.Place) { r.call, r.place = name, place }
+
+// Retire shows that a rank without a coroutine has nothing left to do.
+func (r *Rank) Retire() { r.record(trace.Finish, "") }
+
+// Cause returns the step that the program's next act follows from.
+func (r *Rank) Cause() trace.Step { return r.cause }
+
+// SetCause makes the rank's next act follow from a step.
+func (r *Rank) SetCause(step trace.Step) { r.cause = step }
+
+func (r *Rank) event(kind trace.Kind, cause trace.Step, text string) trace.Event {
+	return trace.Event{
+		At: r.Now(), Kind: kind, Rank: int32(r.ID), Peer: trace.None, Tag: trace.None,
+		Cause: cause, Text: text, Place: r.place,
+	}
+}
+
+// ownEvent is an act of the program itself. Only noise can come between it and its cause.
+func (r *Rank) ownEvent(kind trace.Kind, text string) trace.Event {
+	e := r.event(kind, r.cause, text)
+	if r.Fabric.noise.present {
+		e.Reason = trace.Noise
+	}
+	return e
+}
+
+func (r *Rank) record(kind trace.Kind, text string) {
+	if log := r.Fabric.Log; log != nil {
+		r.cause = log.Add(r.ownEvent(kind, text))
+	}
+}
+
+// Phase names the part of its algorithm that the program begins: "round 2".
+func (r *Rank) Phase(name string) {
+	if r.Fabric.Log != nil {
+		r.Locate()
+		r.record(trace.Phase, name)
+	}
+}
+
+// Round is Phase with a number, formatted only while recording.
+func (r *Rank) Round(name string, number int) {
+	if r.Fabric.Log != nil {
+		r.Phase(fmt.Sprint(name, " ", number))
+	}
+}
+
+// Note adds a sentence to the trace, and returns its step. Callers on a hot path check Recording first.
+func (r *Rank) Note(cause trace.Step, format string, args ...any) trace.Step {
+	if r.Fabric.Log == nil {
+		return 0
+	}
+	return r.Fabric.Log.Add(r.event(trace.Note, cause, fmt.Sprintf(format, args...)))
+}
+
+// Print adds to the rank's standard output.
+func (r *Rank) Print(text string) {
+	r.output = append(r.output, text...)
+	if r.Fabric.Log != nil {
+		r.Locate()
+		r.record(trace.Print, text)
+	}
+}
+
+// Output returns what the rank has printed.
+func (r *Rank) Output() []byte { return r.output }
+
+// Gauge is a visible piece of a rank's state. A nil Gauge, which is what an
+// unrecorded run gets, must not be updated: check it before building any text.
+type Gauge struct {
+	rank    *Rank
+	history *trace.Gauge
+}
+
+// Declare adds a gauge to the rank, or returns nil if nobody watches.
+func (r *Rank) Declare(info trace.GaugeInfo) *Gauge {
+	if r.Fabric.Log == nil {
+		return nil
+	}
+	info.Rank = r.ID
+	return &Gauge{r, r.Fabric.Log.Declare(info)}
+}
+
+// Update changes the gauge, with the sentence that tells the change, and returns its step.
+func (g *Gauge) Update(cause trace.Step, update trace.Update, format string, args ...any) trace.Step {
+	log := g.rank.Fabric.Log
+	if log == nil {
+		return 0
+	}
+	return log.AddUpdate(g.history, update, g.rank.event(trace.Change, cause, fmt.Sprintf(format, args...)))
+}

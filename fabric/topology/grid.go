@@ -1,0 +1,118 @@
+package topology
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// grid is a ring, mesh, torus or hypercube. Each node has a link for each
+// dimension and direction, so both ways round a dimension of size 2 are distinct.
+type grid struct {
+	shape   Shape
+	wraps   bool
+	strides []int
+}
+
+func newGrid(shape Shape) *grid {
+	g := &grid{shape: shape, wraps: shape.Kind == "ring" || shape.Kind == "torus", strides: make([]int, len(shape.Dims))}
+	stride := 1
+	for d, size := range slices.Backward(shape.Dims) {
+		g.strides[d] = stride
+		stride *= size
+	}
+	return g
+}
+
+func (g *grid) Shape() Shape   { return g.shape }
+func (g *grid) LinkCount() int { return g.shape.Nodes * 2 * len(g.strides) }
+
+func (g *grid) coordinate(node, d int) int { return node / g.strides[d] % g.shape.Dims[d] }
+
+func (g *grid) Link(link int) (Link, bool) {
+	node, d, step, sign := link/(2*len(g.strides)), link/2%len(g.strides), 1, "+"
+	if link%2 == 1 {
+		step, sign = -1, "-"
+	}
+	size, here := g.shape.Dims[d], g.coordinate(node, d)
+	there := (here + step + size) % size
+	wraps := there != here+step
+	if size == 1 || wraps && !g.wraps {
+		return Link{}, false
+	}
+	axis := fmt.Sprint("d", d)
+	if len(g.strides) <= 3 {
+		axis = "xyz"[d : d+1]
+	}
+	return Link{link, fmt.Sprintf("%d:%s%s", node, axis, sign), node, node + (there-here)*g.strides[d], wraps}, true
+}
+
+// Route corrects one dimension after another, the shorter way round, and on a tie the positive way.
+func (g *grid) Route(links []int32, from, to int) []int32 {
+	for d, size := range g.shape.Dims {
+		here, goal := g.coordinate(from, d), g.coordinate(to, d)
+		backwards := goal < here
+		if g.wraps {
+			backwards = 2*((goal-here+size)%size) > size
+		}
+		for here != goal {
+			link, there := 2*(from*len(g.strides)+d), here+1
+			if backwards {
+				link, there = link+1, here-1
+			}
+			switch there {
+			case size:
+				there = 0
+			case -1:
+				there = size - 1
+			}
+			links = append(links, int32(link))
+			from, here = from+(there-here)*g.strides[d], there
+		}
+	}
+	return links
+}
+
+// Position deals the dimensions out to X, Y and Z, so that a fourth and later ones become blocks.
+func (g *grid) Position(vertex int) Point {
+	if g.shape.Kind == "ring" {
+		return onCircle(vertex, g.shape.Nodes)
+	}
+	at, extent := [3]int{}, [3]int{1, 1, 1}
+	for d, size := range g.shape.Dims {
+		at[d%3] = at[d%3]*size + g.coordinate(vertex, d)
+		extent[d%3] *= size
+	}
+	return Point{centred(at[0], extent[0]), centred(at[1], extent[1]), centred(at[2], extent[2])}
+}
+
+func centred(index, count int) float64 { return (float64(index) + 0.5) / float64(count) }
+
+func onCircle(index, count int) Point {
+	const radius = 0.45
+	sin, cos := math.Sincos(2 * math.Pi * float64(index) / float64(count))
+	return Point{0.5 - radius*cos, 0.5 - radius*sin, 0.5}
+}
+
+// Balanced factors n into the given number of sizes, as near equal as can be, largest first.
+func Balanced(n, dimensions int) []int {
+	return balancedBelow(n, dimensions, n)
+}
+
+func balancedBelow(n, dimensions, limit int) []int {
+	if dimensions == 1 {
+		if n > limit {
+			return nil
+		}
+		return []int{n}
+	}
+	for size := max(1, int(math.Pow(float64(n), 1/float64(dimensions)))); size <= min(n, limit); size++ {
+		if n%size != 0 {
+			continue
+		}
+		if rest := balancedBelow(n/size, dimensions-1, size); rest != nil {
+			return append([]int{size}, rest...)
+		}
+	}
+	return nil
+}
