@@ -1,0 +1,198 @@
+package goal
+
+import (
+	"cmp"
+	"slices"
+
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+)
+
+// completed is an operation's unmet once it is done; 0 is released and not done.
+const completed = -1
+
+// runner releases each operation when its edges are met, and hands it to the MPI layer.
+type runner struct {
+	*schedule
+	fabric *fabric.Fabric
+	driver mpi.Driver
+	left   []int32 // operations of each rank that are not complete
+	freed  []*task // during the current event
+	tasks  engine.Pool[task]
+	// notBefore carries time along edges between CPUs, which share no clock.
+	notBefore map[[2]int32]engine.Time
+}
+
+// task is an operation between its release and its start.
+type task struct {
+	runner      *runner
+	ready       engine.Time
+	rank, index int32
+	cause       trace.Step
+	kind        kind
+	announced   bool
+}
+
+func newRunner(f *fabric.Fabric, s *schedule) *runner {
+	s.rewind()
+	r := &runner{schedule: s, fabric: f, left: make([]int32, len(s.blocks)), notBefore: map[[2]int32]engine.Time{}}
+	r.driver = mpi.NewDriver(f, r)
+	return r
+}
+
+func (r *runner) start() {
+	for rank, b := range r.blocks {
+		r.left[rank] = int32(len(b.operations))
+		for index := range b.operations {
+			if b.operations[index].unmet == 0 {
+				r.free(int32(rank), int32(index), 0)
+			}
+		}
+		r.Fire()
+		if r.left[rank] == 0 {
+			r.fabric.Rank(rank).Retire()
+		}
+	}
+}
+
+func (r *runner) lookUp(rank, index int32) (*operation, *shape) {
+	op := &r.blocks[rank].operations[index]
+	return op, &r.shapes[op.shape]
+}
+
+func (r *runner) free(rank, index int32, cause trace.Step) {
+	_, form := r.lookUp(rank, index)
+	t := r.tasks.Get()
+	*t = task{runner: r, rank: rank, index: index, cause: cause, kind: form.kind}
+	r.freed = append(r.freed, t)
+	r.fabric.Sim.AfterEvent(r)
+}
+
+// Fire releases what the last event freed: by rank, then sends, receives and calcs, as LogGOPSim does.
+func (r *runner) Fire() {
+	if len(r.freed) > 1 {
+		slices.SortStableFunc(r.freed, func(a, b *task) int { return cmp.Or(int(a.rank-b.rank), int(a.kind)-int(b.kind)) })
+	}
+	for _, t := range r.freed {
+		_, form := r.lookUp(t.rank, t.index)
+		t.ready, t.cause = r.fabric.Rank(int(t.rank)).Port(form.cpu, form.nic).Available(t.cause, t.kind == send)
+		if r.severalCPUs {
+			key := [2]int32{t.rank, t.index}
+			t.ready = max(t.ready, r.notBefore[key])
+			delete(r.notBefore, key)
+		}
+		r.fabric.Sim.At(t.ready, t)
+	}
+	r.freed = r.freed[:0]
+}
+
+// Fire starts the operation, or leaves it in line for its CPU and NIC.
+func (t *task) Fire() {
+	r, ticket := t.runner, t.runner.fabric.Sim.Current()
+	op, form := r.lookUp(t.rank, t.index)
+	rank := r.fabric.Rank(int(t.rank))
+	port := rank.Port(form.cpu, form.nic)
+	if t.kind == send && !port.AdmitSend(t, ticket) {
+		return
+	}
+	if r.fabric.Recording() {
+		t.announce(rank, port)
+	}
+	switch request := r.request(t.index, op, form); t.kind {
+	case send:
+		r.driver.Send(rank.ID, &request)
+	case recv:
+		r.driver.Receive(rank.ID, &request)
+	case calc:
+		job := fabric.Job{Duration: engine.Time(form.amount) * engine.Nanosecond, Reason: trace.Compute, Text: "computing", Cause: t.cause, Ready: t.ready}
+		_, step, started := port.TryWork(t, ticket, &job)
+		if !started {
+			return
+		}
+		r.Started(rank.ID, t.index, step)
+		r.Completed(rank.ID, t.index, step)
+	}
+	r.tasks.Put(t)
+}
+
+func (t *task) announce(rank *fabric.Rank, port *fabric.Port) {
+	op, form := t.runner.lookUp(t.rank, t.index)
+	rank.SetCall(t.kind.String(), t.runner.place(op))
+	if t.announced {
+		return
+	}
+	rank.SetCause(port.Blame(t.cause, t.ready))
+	if t.kind == calc {
+		rank.Enter(rank.Call(), trace.None, trace.None, trace.None)
+	} else {
+		rank.Enter(rank.Call(), int(op.peer), int(op.tag), form.amount)
+	}
+	t.announced, t.cause = true, rank.Cause()
+}
+
+func (r *runner) place(op *operation) *trace.Place {
+	return &trace.Place{File: r.file, Line: int(op.line)}
+}
+
+func (r *runner) request(index int32, op *operation, form *shape) mpi.Operation {
+	return mpi.Operation{Token: index, Peer: op.peer, Tag: op.tag, Size: form.amount, CPU: form.cpu, NIC: form.nic}
+}
+
+// Started implements mpi.Observer.
+func (r *runner) Started(rank int, index int32, step trace.Step) {
+	r.meet(int32(rank), index, step, true)
+}
+
+// Completed implements mpi.Observer.
+func (r *runner) Completed(rank int, index int32, step trace.Step) {
+	r.blocks[rank].operations[index].unmet = completed
+	r.meet(int32(rank), index, step, false)
+	if r.left[rank]--; r.left[rank] == 0 {
+		r.fabric.Rank(rank).SetCause(step)
+		r.fabric.Rank(rank).Retire()
+	}
+}
+
+func (r *runner) meet(rank, index int32, step trace.Step, onStart bool) {
+	b := &r.blocks[rank]
+	for _, e := range b.edgesOf(index) {
+		if e.onStart() != onStart {
+			continue
+		}
+		if r.severalCPUs && !onStart {
+			_, form := r.lookUp(rank, index)
+			key := [2]int32{rank, e.target()}
+			r.notBefore[key] = max(r.notBefore[key], r.fabric.Rank(int(rank)).Port(form.cpu, form.nic).CPUFree())
+		}
+		waiter := &b.operations[e.target()]
+		if waiter.unmet--; waiter.unmet == 0 {
+			r.free(rank, e.target(), step)
+		}
+	}
+}
+
+// strand marks each rank that has work left as waiting, for the fabric to diagnose.
+func (r *runner) strand() {
+	for id, left := range r.left {
+		if left == 0 {
+			continue
+		}
+		rank, operations := r.fabric.Rank(id), r.blocks[id].operations
+		wait := fabric.Wait{
+			For: "for operations that require one another", On: []int{id},
+			Hint: "the requires and irequires edges of this rank form a cycle; remove one of them",
+		}
+		index := slices.IndexFunc(operations, func(op operation) bool { return op.unmet == 0 })
+		if index < 0 {
+			index = slices.IndexFunc(operations, func(op operation) bool { return op.unmet > 0 })
+		}
+		op, form := r.lookUp(int32(id), int32(index))
+		if request := r.request(int32(index), op, form); op.unmet == 0 {
+			wait = r.driver.Describe(id, &request, form.kind == send)
+		}
+		rank.SetCall(form.kind.String(), r.place(op))
+		rank.Strand(wait)
+	}
+}

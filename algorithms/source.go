@@ -1,0 +1,68 @@
+package algorithms
+
+import (
+	"embed"
+	"path"
+	"reflect"
+	"runtime"
+	"strings"
+
+	"fabriclab/engine/trace"
+)
+
+//go:embed */*.go
+var sources embed.FS
+
+const folder = "algorithms/"
+
+// Text returns the source of a file that a Locator named.
+func Text(file string) (string, bool) {
+	name, ours := strings.CutPrefix(file, folder)
+	text, err := sources.ReadFile(name)
+	return string(text), ours && err == nil
+}
+
+// Locator finds the line of a built-in program that is running. It is a fabric.Source.
+type Locator struct{ frames map[uintptr][]trace.Frame }
+
+// NewLocator returns a Locator for the ranks of one run.
+func NewLocator() *Locator { return &Locator{map[uintptr][]trace.Frame{}} }
+
+// Place returns the innermost line of teaching text.
+func (l *Locator) Place() *trace.Place {
+	const nearby = 12
+	var counters [nearby]uintptr
+	for _, counter := range counters[:runtime.Callers(2, counters[:])] {
+		if frames := l.resolve(counter); frames != nil {
+			return &frames[0].Place
+		}
+	}
+	return nil
+}
+
+// Stack returns the frames of teaching text, innermost first.
+func (l *Locator) Stack() []trace.Frame {
+	const deepest = 32
+	var counters [deepest]uintptr
+	var stack []trace.Frame
+	for _, counter := range counters[:runtime.Callers(2, counters[:])] {
+		stack = append(stack, l.resolve(counter)...)
+	}
+	return stack
+}
+
+// resolve returns the frame at a program counter, or nil if it is not teaching text.
+func (l *Locator) resolve(counter uintptr) []trace.Frame {
+	frames, known := l.frames[counter]
+	if known {
+		return frames
+	}
+	frame, _ := runtime.CallersFrames([]uintptr{counter}).Next()
+	home, inside := path.Base(path.Dir(frame.File)), reflect.TypeFor[Locator]().PkgPath()+"/"
+	// A channel only passes calls on; its caller's line is the one to show.
+	if function, ours := strings.CutPrefix(frame.Function, inside); ours && home != "channel" {
+		frames = []trace.Frame{{Function: function, Place: trace.Place{File: folder + home + "/" + path.Base(frame.File), Line: frame.Line}}}
+	}
+	l.frames[counter] = frames
+	return frames
+}
