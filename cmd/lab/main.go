@@ -1,0 +1,44 @@
+// Command lab runs, steps and explains parallel programs on an emulated supercomputer.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"fabriclab/engine/input"
+	"fabriclab/labs/safefile"
+)
+
+// Exit statuses other than 0.
+const (
+	exitFault       = 1 // the simulated program or the checked work is at fault
+	exitUsage       = 2 // bad usage, or an input that cannot be read
+	exitInterrupted = 130
+)
+
+// errFault ends a command that has already reported what is wrong with the program.
+var errFault = errors.New("the program is at fault")
+
+func main() {
+	switch err := newRoot().Execute(); {
+	case errors.Is(err, errFault):
+		os.Exit(exitFault)
+	case err != nil:
+		fmt.Fprintln(os.Stderr, "lab:", input.Visible(err.Error()))
+		os.Exit(exitUsage)
+	}
+}
+
+// exitOnInterrupt makes Ctrl-C end a batch command at once, leaving no partial file.
+func exitOnInterrupt() {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-interrupts
+		safefile.Abandon()
+		os.Exit(exitInterrupted)
+	}()
+}

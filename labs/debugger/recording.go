@@ -1,0 +1,128 @@
+package debugger
+
+import (
+	"context"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric/topology"
+	"fabriclab/labs/scenario"
+)
+
+// End stands for a run's last step, before that is known.
+const End trace.Step = math.MaxInt32
+
+// Recording is a run with its trace. The engine goes only as far as someone asks,
+// on a goroutine of its own, so a slow program never holds up a reader.
+// Its methods are safe for concurrent use.
+type Recording struct {
+	Plan     *scenario.Plan
+	Topology topology.Topology
+	// Log may be read only inside Read.
+	Log *trace.Log
+
+	wanted  atomic.Int32
+	result  atomic.Pointer[scenario.Result]
+	nudge   chan struct{}
+	stop    context.CancelFunc
+	stopped chan struct{}
+	growth  signal
+	sources sync.Map // file name to its lines
+	// CriticalPath may be called once Result is not nil.
+	CriticalPath func() trace.Path
+}
+
+// Record starts a scenario, at step 0. Its errors are bad usage.
+func Record(s scenario.Scenario) (*Recording, error) {
+	plan, err := s.Plan()
+	if err != nil {
+		return nil, err
+	}
+	log := trace.NewLog(plan.Ranks)
+	run, err := plan.Start(log)
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	r := &Recording{Plan: plan, Topology: run.Fabric.Topology, Log: log, nudge: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{})}
+	r.CriticalPath = sync.OnceValue(func() trace.Path { return r.Result().CriticalPath() })
+	go r.drive(ctx, run)
+	return r, nil
+}
+
+func (r *Recording) drive(ctx context.Context, run *scenario.Run) {
+	const stride = 256
+	defer close(r.stopped)
+	defer run.Close()
+	for ctx.Err() == nil {
+		// This goroutine is the log's only writer, so it may read the length freely.
+		missing := int(r.wanted.Load()) - int(r.Log.Len())
+		if missing <= 0 {
+			select {
+			case <-r.nudge:
+			case <-ctx.Done():
+			}
+			continue
+		}
+		result := run.Advance(min(1+missing/stride, stride))
+		r.result.Store(result)
+		r.growth.raise()
+		if result != nil {
+			return
+		}
+	}
+}
+
+// Request lets the engine run up to a step in the background. With End it runs ahead to the finish.
+func (r *Recording) Request(step trace.Step) {
+	for wanted := r.wanted.Load(); wanted < int32(step) && !r.wanted.CompareAndSwap(wanted, int32(step)); {
+		wanted = r.wanted.Load()
+	}
+	select {
+	case r.nudge <- struct{}{}:
+	default:
+	}
+}
+
+// Reach waits for a step to be recorded, and returns it. If the run ends or the
+// context is cancelled first, it returns the last step that there is.
+func (r *Recording) Reach(ctx context.Context, step trace.Step) trace.Step {
+	r.Request(step)
+	for {
+		grown := r.Grown()
+		if ended, length := r.Result() != nil, r.Len(); length >= step || ended {
+			return min(step, length)
+		}
+		select {
+		case <-grown:
+			continue
+		case <-r.stopped:
+		case <-ctx.Done():
+		}
+		return min(step, r.Len())
+	}
+}
+
+// Grown returns a channel that is closed when the engine next makes progress.
+func (r *Recording) Grown() <-chan struct{} { return r.growth.next() }
+
+// Len returns the last step recorded so far.
+func (r *Recording) Len() (length trace.Step) {
+	r.Read(func(log *trace.Log) { length = log.Len() })
+	return length
+}
+
+// Result returns nil until the run has ended.
+func (r *Recording) Result() *scenario.Result { return r.result.Load() }
+
+// Read holds the engine still while read looks at the log. Calls must not nest.
+func (r *Recording) Read(read func(*trace.Log)) {
+	r.Log.RLock()
+	defer r.Log.RUnlock()
+	read(r.Log)
+}
+
+// Close stops the engine, without waiting for it. What is recorded can still be read.
+func (r *Recording) Close() { r.stop() }

@@ -1,0 +1,200 @@
+package debugger
+
+import (
+	"strings"
+
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/labs/scenario"
+)
+
+// How much a View holds, so that its cost follows the screen and not the run.
+const (
+	viewEvents   = 40
+	viewPrints   = 40
+	viewMessages = 2048
+	viewCells    = 256
+	// everyRankGauges is the most ranks for which a View has the gauges of all, and not of the selected one alone.
+	everyRankGauges = 64
+)
+
+// View is the state of a run at one step. It depends on nothing after that step.
+type View struct {
+	Step     trace.Step  `json:"step"`
+	Time     engine.Time `json:"time_ns"`
+	Selected int         `json:"selected"`
+	// Narration tells the present step in one sentence.
+	Narration string `json:"narration"`
+	// Events are the latest steps, the present one last.
+	Events       []trace.Record  `json:"events"`
+	Ranks        []RankView      `json:"ranks"`
+	Messages     []MessageView   `json:"messages"`
+	MoreMessages int             `json:"more_messages,omitempty"`
+	Links        []LinkView      `json:"links"`
+	Gauges       []trace.Reading `json:"gauges"`
+	// Stack is the selected rank's, at its latest call, innermost first.
+	Stack    []trace.Frame   `json:"stack"`
+	Output   []Printed       `json:"output"`
+	Findings []trace.Finding `json:"findings"`
+}
+
+// RankState is what a rank's program is doing.
+type RankState string
+
+// The states of a rank.
+const (
+	Ready    RankState = "ready"
+	Running  RankState = "running"
+	Waiting  RankState = "waiting"
+	Finished RankState = "finished"
+	Failed   RankState = "failed"
+)
+
+// RankView is one rank at a step.
+type RankView struct {
+	State RankState    `json:"state"`
+	Call  string       `json:"call,omitempty"` // the name of its latest call
+	Waits string       `json:"waits,omitempty"`
+	Phase string       `json:"phase,omitempty"`
+	Place *trace.Place `json:"place,omitempty"`
+	// Busy says what the CPU is spending this instant on, if anything.
+	Busy string `json:"busy,omitempty"`
+}
+
+// MessageView is a message in flight.
+type MessageView struct {
+	ID       trace.MessageID `json:"id"`
+	Source   int32           `json:"source"`
+	Target   int32           `json:"target"`
+	Tag      int32           `json:"tag"`
+	Size     int             `json:"size"`
+	Label    string          `json:"label"`
+	Protocol bool            `json:"protocol,omitempty"`
+	Depart   engine.Time     `json:"depart_ns"`
+	// Link is the one that a packet of it entered last; -1 before the first, and on the ideal network.
+	Link int32 `json:"link"`
+}
+
+// LinkView is a link that has been used.
+type LinkView struct {
+	ID    int         `json:"id"`
+	Bytes int         `json:"bytes"`
+	Busy  engine.Time `json:"busy_ns"`
+	// Message is the one on the link now, and Backlog the packets that waited behind it when it entered.
+	Message trace.MessageID `json:"message,omitempty"`
+	Backlog int32           `json:"backlog,omitempty"`
+}
+
+// Printed is one piece of a rank's output.
+type Printed struct {
+	Rank int32  `json:"rank"`
+	Text string `json:"text"`
+}
+
+// View returns the state at a step that has been recorded, with a rank selected.
+func (r *Recording) View(step trace.Step, selected int) View {
+	view := View{
+		Step: step, Selected: selected, Narration: "Nothing has happened yet.",
+		Events: []trace.Record{}, Messages: []MessageView{}, Links: []LinkView{}, Gauges: []trace.Reading{},
+		Stack: []trace.Frame{}, Output: []Printed{}, Findings: []trace.Finding{},
+	}
+	r.Read(func(log *trace.Log) {
+		view.Time = log.TimeOf(step)
+		view.addHistory(log)
+		view.addRanks(log)
+		view.addTraffic(log)
+	})
+	return view
+}
+
+func (v *View) addHistory(log *trace.Log) {
+	for step := max(v.Step-viewEvents, 0) + 1; step <= v.Step; step++ {
+		v.Events = append(v.Events, log.Record(step, log.Event(step)))
+		v.Narration = v.Events[len(v.Events)-1].Text
+	}
+	prints := log.Prints(v.Step)
+	for _, step := range prints[max(len(prints)-viewPrints, 0):] {
+		v.Output = append(v.Output, Printed{log.Event(step).Rank, log.Event(step).Text})
+	}
+	v.Findings = append(v.Findings, log.Findings(v.Step)...)
+}
+
+func (v *View) addRanks(log *trace.Log) {
+	v.Ranks = make([]RankView, log.Ranks())
+	for rank := range v.Ranks {
+		v.Ranks[rank] = v.rank(log, rank)
+		if rank != v.Selected && len(v.Ranks) > everyRankGauges {
+			continue
+		}
+		for _, gauge := range log.Gauges(rank) {
+			if reading, visible := gauge.Read(v.Step); visible {
+				reading.More = max(len(reading.Cells)-viewCells, 0)
+				reading.Cells = reading.Cells[:len(reading.Cells)-reading.More]
+				v.Gauges = append(v.Gauges, reading)
+			}
+		}
+	}
+	if call := trace.Latest(log.Calls(v.Selected, v.Step)); call != 0 && log.Event(call).Stack != nil {
+		v.Stack = *log.Event(call).Stack
+	}
+}
+
+func (v *View) rank(log *trace.Log, rank int) RankView {
+	view := RankView{State: Ready}
+	if step := trace.Latest(log.States(rank, v.Step)); step != 0 {
+		e := log.Event(step)
+		view.State, view.Place = Running, e.Place
+		switch {
+		case e.Kind == trace.Block:
+			view.State, view.Waits = Waiting, e.Text
+		case e.Kind == trace.Finish && e.Text != "":
+			view.State = Failed
+		case e.Kind == trace.Finish:
+			view.State = Finished
+		}
+	}
+	if step := trace.Latest(log.Calls(rank, v.Step)); step != 0 {
+		view.Call = log.Event(step).Text
+	}
+	if step := trace.Latest(log.Phases(rank, v.Step)); step != 0 {
+		view.Phase = log.Event(step).Text
+	}
+	if spans := log.Spans(rank, trace.CPU, v.Step); len(spans) > 0 && spans[len(spans)-1].To > v.Time {
+		view.Busy = spans[len(spans)-1].Reason.String()
+	}
+	return view
+}
+
+func (v *View) addTraffic(log *trace.Log) {
+	for id, m := range log.InFlight(v.Step, v.Step) {
+		if len(v.Messages) == viewMessages {
+			v.MoreMessages++
+			continue
+		}
+		view := MessageView{id, m.Source, m.Target, m.Tag, m.Size, m.Label, m.Protocol, m.Depart, trace.None}
+		if hop := trace.Latest(m.HopsBy(v.Step)); hop != 0 {
+			view.Link = log.Event(hop).Unit
+		}
+		v.Messages = append(v.Messages, view)
+	}
+	for id, use := range log.UsedLinks(v.Step) {
+		view := LinkView{ID: id, Bytes: use.Bytes, Busy: use.Busy}
+		if hop := log.Event(use.Step); hop.End > v.Time || use.Step == v.Step {
+			view.Message, view.Backlog = hop.Message, hop.Backlog
+		}
+		v.Links = append(v.Links, view)
+	}
+}
+
+// SourceLines returns the lines of a file that the trace names, as they were when first asked for.
+func (r *Recording) SourceLines(file string) []string {
+	lines, known := r.sources.Load(file)
+	if !known {
+		text, err := scenario.SourceText(file)
+		if err != nil {
+			text = err.Error()
+		}
+		lines, _ = r.sources.LoadOrStore(file, strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
+	}
+	return lines.([]string)
+}

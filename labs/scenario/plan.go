@@ -1,0 +1,86 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"fabriclab/algorithms/program"
+	"fabriclab/engine/input"
+	"fabriclab/fabric/machine"
+	"fabriclab/fabric/topology"
+)
+
+// Plan is a scenario with its names looked up and its files read. It can be run
+// again and again, but only one run at a time.
+type Plan struct {
+	Scenario Scenario
+	Program  *program.Program
+	Machine  *machine.Machine
+	Params   program.Values
+	Ranks    int
+	Limits   Limits
+}
+
+// Plan checks the scenario. Its errors are bad usage.
+func (s Scenario) Plan() (*Plan, error) {
+	p := &Plan{Scenario: s, Limits: s.Limits.InForce()}
+	var err error
+	if p.Program, err = s.Load(); err != nil {
+		return nil, err
+	}
+	if p.Machine, err = s.BuildMachine(p.Program.Machine); err != nil {
+		return nil, err
+	}
+	if p.Params, err = p.Program.Bind(s.Params); err != nil {
+		return nil, err
+	}
+	p.Ranks = cmp.Or(s.Ranks, p.Machine.Topology.Nodes(), p.Program.Ranks)
+	if p.Program.FixedRanks {
+		p.Ranks = p.Program.Ranks
+	}
+	switch {
+	case s.Ranks < 0:
+		return nil, errors.New("a run needs at least 1 rank")
+	case s.Ranks != 0 && s.Ranks != p.Ranks:
+		return nil, fmt.Errorf("%s is written for %d ranks, not %d", p.Program.Name, p.Ranks, s.Ranks)
+	case p.Ranks > p.Limits.Ranks:
+		return nil, fmt.Errorf("%d ranks are more than the limit of %d, which --max-ranks raises", p.Ranks, p.Limits.Ranks)
+	case s.Input != "" && !p.Program.Input:
+		return nil, fmt.Errorf("%s takes no --input", p.Program.Name)
+	case len(s.Args) > 0 && !p.Program.Once:
+		return nil, fmt.Errorf("%s takes no arguments after --; set a parameter with -p NAME=VALUE", p.Program.Name)
+	}
+	return p, nil
+}
+
+// BuildMachine loads the scenario's machine, or else the given default, and applies its changes.
+func (s Scenario) BuildMachine(byDefault string) (*machine.Machine, error) {
+	if s.LogGP != "" {
+		if s.Machine != "" && !strings.EqualFold(s.Machine, "loggp") {
+			return nil, errors.New("--loggp is a machine of its own; to change another machine's figures, use --set")
+		}
+		byDefault = "loggp"
+	}
+	m, err := machine.Load(cmp.Or(s.Machine, byDefault, machine.Default))
+	if err != nil {
+		return nil, err
+	}
+	if err := m.SetLogGP(s.LogGP); err != nil {
+		return nil, fmt.Errorf("--loggp: %w", err)
+	}
+	for _, assignment := range s.Set {
+		key, value, err := input.Assignment(assignment)
+		if err == nil {
+			err = m.Set(key, value)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--set: %w", err)
+		}
+	}
+	if s.Topology != "" {
+		m.Topology, err = topology.Parse(s.Topology)
+	}
+	return m, err
+}

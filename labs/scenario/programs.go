@@ -1,0 +1,37 @@
+package scenario
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fabriclab/algorithms"
+	"fabriclab/algorithms/goal"
+	"fabriclab/algorithms/program"
+	"fabriclab/engine/input"
+)
+
+// Load finds the scenario's program in the catalog, or reads its file.
+func (s Scenario) Load() (*program.Program, error) {
+	if s.Loaded != nil {
+		return s.Loaded, nil
+	}
+	switch strings.ToLower(filepath.Ext(s.Program)) {
+	case ".goal":
+		return goal.Load(s.Program, s.Limits.InForce().Ranks)
+	}
+	found, err := algorithms.Find(s.Program)
+	if file, missing := os.Stat(s.Program); err != nil && missing == nil && !file.IsDir() {
+		err = fmt.Errorf("%s: a program's file ends in .goal, .star or .c", s.Program)
+	}
+	return found, err
+}
+
+// SourceText returns the text of a file that a run's trace names.
+func SourceText(file string) (string, error) {
+	if text, builtIn := algorithms.Text(file); builtIn {
+		return text, nil
+	}
+	return input.ReadFile(file)
+}

@@ -1,0 +1,150 @@
+package scenario
+
+import (
+	"cmp"
+	"io"
+	"slices"
+
+	"fabriclab/algorithms/program"
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric/topology"
+)
+
+// Status is how a run ended.
+type Status string
+
+// The ways that a run ends.
+const (
+	OK         Status = "ok"
+	Deadlocked Status = "deadlock"
+	Failed     Status = "error"
+	Limited    Status = "limit"
+)
+
+// busiestLinks is how many links a result lists.
+const busiestLinks = 5
+
+// Result is a finished run. Its JSON is what `lab run --json` prints.
+type Result struct {
+	Status   Status        `json:"status"`
+	Time     engine.Time   `json:"time_ns"`
+	Finish   []engine.Time `json:"finish_ns"`
+	Messages int           `json:"messages"`
+	Bytes    int           `json:"bytes"`
+	Verified *bool         `json:"verified"`
+	program.Report
+	Stdout   []string        `json:"stdout"`
+	Findings []trace.Finding `json:"findings"`
+	Model    engine.Time     `json:"model_ns,omitempty"`
+	Formula  string          `json:"model_formula,omitempty"`
+	Links    []LinkLoad      `json:"busiest_links,omitempty"`
+
+	Plan     *Plan             `json:"-"`
+	Topology topology.Topology `json:"-"`
+	Events   int64             `json:"-"`
+	// Setup is the instant of the trace from which the times above count.
+	Setup engine.Time `json:"-"`
+	// Log is nil unless the run kept its trace.
+	Log *trace.Log `json:"-"`
+	// Output writes what --output asks for; nil if there is nothing sound to write.
+	Output func(io.Writer) error `json:"-"`
+	last   trace.Step
+}
+
+// LinkLoad is what one link carried.
+type LinkLoad struct {
+	topology.Link
+	Bytes int         `json:"bytes"`
+	Busy  engine.Time `json:"busy_ns"`
+}
+
+// Window returns the stretch of the trace that Time measures.
+func (r *Result) Window() trace.Interval { return trace.Interval{From: r.Setup, To: r.Setup + r.Time} }
+
+// CriticalPath explains Time. It needs Log.
+func (r *Result) CriticalPath() trace.Path { return r.Log.CriticalPath(r.last, r.Window()) }
+
+func (r *Run) conclude() *Result {
+	f, instance := r.Fabric, r.Instance
+	if instance.Drained != nil && !f.Sim.Halted() {
+		instance.Drained()
+	}
+	result := &Result{
+		Plan: r.Plan, Topology: f.Topology, Events: f.Sim.Fired(), Setup: f.SetupEnd(), Messages: f.Messages, Bytes: f.Bytes,
+		Model: instance.Model, Formula: instance.Formula, Report: program.Report{Metrics: map[string]float64{}},
+	}
+	if f.Conclude(); len(f.Findings()) == 0 && !f.TimingOnly {
+		r.verify(result)
+	}
+	result.Findings = append([]trace.Finding{}, f.Findings()...)
+	for i := range result.Findings {
+		result.Findings[i].Replay = cmp.Or(result.Findings[i].Replay, r.Scenario.Command("tui"))
+	}
+	result.Status = StatusOf(result.Findings)
+	if f.Log != nil && f.Log.Keeps() {
+		result.Log = f.Log
+	}
+	r.collectRanks(result)
+	r.collectLinks(result)
+	if result.Setup > 0 {
+		result.Metrics["setup_ns"] = result.Setup.Nanoseconds()
+	}
+	if instance.Report != nil {
+		instance.Report(&result.Report)
+	}
+	return result
+}
+
+func (r *Run) verify(result *Result) {
+	if r.Instance.Verify != nil {
+		wrong := r.Instance.Verify()
+		if result.Verified = new(wrong == nil); wrong != nil {
+			r.Fabric.Report(*wrong)
+			return
+		}
+	}
+	result.Output = r.Instance.Output
+}
+
+// StatusOf sums up some findings.
+func StatusOf(findings []trace.Finding) Status {
+	status := OK
+	for _, finding := range findings {
+		switch finding.Kind {
+		case trace.Deadlock:
+			status = Deadlocked
+		case trace.Limit:
+			status = Limited
+		default:
+			return Failed
+		}
+	}
+	return status
+}
+
+func (r *Run) collectRanks(result *Result) {
+	result.Finish, result.Stdout = make([]engine.Time, r.Ranks), make([]string, r.Ranks)
+	for id := range r.Ranks {
+		rank := r.Fabric.Rank(id)
+		end, step := rank.End()
+		result.Finish[id], result.Stdout[id] = max(end-result.Setup, 0), string(rank.Output())
+		if result.Finish[id] > result.Time {
+			result.Time, result.last = result.Finish[id], step
+		}
+	}
+}
+
+func (r *Run) collectLinks(result *Result) {
+	f := r.Fabric
+	for id := range f.Topology.LinkCount() {
+		bytes, busy := f.LinkLoad(id)
+		if bytes == 0 || len(result.Links) == busiestLinks && bytes <= result.Links[busiestLinks-1].Bytes {
+			continue
+		}
+		link, _ := f.Topology.Link(id)
+		result.Links = append(result.Links, LinkLoad{link, bytes, busy})
+		slices.SortStableFunc(result.Links, func(a, b LinkLoad) int { return b.Bytes - a.Bytes })
+		result.Links = result.Links[:min(len(result.Links), busiestLinks)]
+	}
+}

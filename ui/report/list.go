@@ -1,0 +1,95 @@
+package report
+
+import (
+	"strings"
+
+	"fabriclab/algorithms"
+	"fabriclab/algorithms/program"
+	"fabriclab/engine/input"
+	"fabriclab/engine/units"
+	"fabriclab/fabric/machine"
+	"fabriclab/fabric/topology"
+)
+
+// Listing is everything that is built in.
+type Listing struct {
+	Programs   []*program.Program `json:"programs"`
+	Machines   []MachineListing   `json:"machines"`
+	Topologies []topology.Kind    `json:"topologies"`
+	Keys       []machine.Key      `json:"machine_keys"`
+}
+
+// MachineListing is a preset with all its figures.
+type MachineListing struct {
+	Name        string            `json:"name"`
+	Description string            `json:"description"`
+	Settings    map[string]string `json:"settings"`
+}
+
+// List gathers the listing.
+func List() (Listing, error) {
+	listing := Listing{Programs: algorithms.Catalog(), Topologies: topology.Kinds, Keys: machine.Keys()}
+	for _, name := range machine.Presets() {
+		m, err := machine.Load(name)
+		if err != nil {
+			return listing, err
+		}
+		listing.Machines = append(listing.Machines, listMachine(m))
+	}
+	return listing, nil
+}
+
+func listMachine(m *machine.Machine) MachineListing {
+	settings := map[string]string{}
+	for _, key := range machine.Keys() {
+		settings[key.Name] = m.Get(key.Name)
+	}
+	return MachineListing{m.Name, m.Description, settings}
+}
+
+func (l Listing) String() string {
+	var programs, machines, shapes [][]string
+	for _, p := range l.Programs {
+		var names []string
+		for _, param := range p.Params {
+			names = append(names, param.Name)
+		}
+		programs = append(programs, []string{p.Name, p.Summary}, []string{"", "  -p " + strings.Join(names, ", ")})
+	}
+	for _, m := range l.Machines {
+		machines = append(machines, []string{m.Name, m.Description})
+	}
+	for _, kind := range l.Topologies {
+		shapes = append(shapes, []string{kind.Example, kind.Summary})
+	}
+	return "Programs\n" + Table("  ", programs) + "\nMachines\n" + Table("  ", machines) + "\nTopologies\n" + Table("  ", shapes) +
+		"\n`lab list NAME` gives a program's parameters or a machine's figures.\n"
+}
+
+// Describe tells one program's parameters, or the figures of a preset or a machine file.
+func (l Listing) Describe(name string) (string, error) {
+	if machine.IsPreset(name) || strings.HasSuffix(strings.ToLower(name), ".toml") {
+		m, err := machine.Load(name)
+		if err != nil {
+			return "", err
+		}
+		var rows [][]string
+		for _, key := range l.Keys {
+			rows = append(rows, []string{key.Name, m.Get(key.Name), key.Help})
+		}
+		return input.Visible(m.Name+": "+m.Description) + "\n\nFigures (--set KEY=VALUE)\n" + Table("  ", rows), nil
+	}
+	p, err := algorithms.Find(name)
+	if err != nil {
+		return "", input.Unknown("program or machine", name, append(algorithms.Names(), machine.Presets()...))
+	}
+	var rows [][]string
+	for _, param := range p.Params {
+		help := param.Help
+		if param.Choices != nil {
+			help += ": " + strings.Join(param.Choices, ", ")
+		}
+		rows = append(rows, []string{param.Name, param.Default, help})
+	}
+	return p.Name + ": " + p.Summary + "; " + units.Count(p.Ranks, "rank") + " by default\n\nParameters (-p NAME=VALUE)\n" + Table("  ", rows), nil
+}

@@ -1,0 +1,151 @@
+// Package report writes runs as text, SVG and trace files.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"fabriclab/engine"
+	"fabriclab/engine/input"
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
+	"fabriclab/labs/scenario"
+)
+
+// Summary is the one screen that `lab run` prints.
+func Summary(result *scenario.Result) string {
+	var text strings.Builder
+	writePrinted(&text, result)
+	writeSetting(&text, result)
+	writeOutcome(&text, result)
+	if result.Status == scenario.OK {
+		writeExplanation(&text, result)
+	}
+	for _, finding := range result.Findings {
+		text.WriteString("\n" + Finding(finding))
+	}
+	return input.Visible(text.String())
+}
+
+func field(text *strings.Builder, name, format string, args ...any) {
+	fmt.Fprintf(text, "%-9s"+format+"\n", append([]any{name}, args...)...)
+}
+
+func writePrinted(text *strings.Builder, result *scenario.Result) {
+	digits := len(strconv.Itoa(len(result.Stdout) - 1))
+	for rank, printed := range result.Stdout {
+		for line := range strings.Lines(printed) {
+			fmt.Fprintf(text, "[%*d] %s\n", digits, rank, strings.TrimRight(line, "\r\n"))
+		}
+	}
+	if text.Len() > 0 {
+		text.WriteString("\n")
+	}
+}
+
+func writeSetting(text *strings.Builder, result *scenario.Result) {
+	plan, m := result.Plan, result.Plan.Machine
+	title := plan.Program.Name + " on " + units.Count(plan.Ranks, "rank")
+	for _, param := range plan.Params {
+		title += ", " + param.Name + "=" + param.Text
+	}
+	field(text, "Program", "%s", title)
+	field(text, "Machine", "%s on %s; receive %s, progress %s, rendezvous %s", m.Name, result.Topology.Shape().Spec, m.Receive, m.Progress, m.Rendezvous)
+	overhead := m.Get("send_overhead")
+	if m.ReceiveOverhead != m.SendOverhead {
+		overhead += "/" + m.Get("receive_overhead")
+	}
+	field(text, "", "L=%v o=%s g=%v G=%s O=%s S=%s", m.Latency, overhead, m.Gap, m.Get("gap_per_byte"), m.Get("overhead_per_byte"), m.Get("eager_limit"))
+	if result.Topology.LinkCount() > 0 {
+		field(text, "", "links %s, %v a hop, packets of %s", m.Get("link_bandwidth"), m.HopLatency, m.Get("packet_size"))
+	}
+	field(text, "", "arithmetic %s, copy %s, reduce %s, noise %v", m.Get("flop_rate"), m.Get("copy_bandwidth"), m.Get("reduce_bandwidth"), m.Noise)
+	if len(m.Changes) > 0 {
+		field(text, "", "%s during the run, from %v", units.Count(len(m.Changes), "change"), m.Changes[0].At)
+	}
+}
+
+func writeOutcome(text *strings.Builder, result *scenario.Result) {
+	verdict := string(result.Status)
+	switch {
+	case result.Status != scenario.OK:
+		verdict += ": " + units.Count(len(result.Findings), "finding")
+	case result.Verified != nil:
+		verdict += ", and checked against a serial reference"
+	case result.Plan.Scenario.TimingOnly:
+		verdict += "; timing only, so there is no data to check"
+	}
+	field(text, "Result", "%s", verdict)
+	field(text, "Time", "%v for %s, %s in all", result.Time, units.Count(result.Messages, "message"), units.Volume(result.Bytes))
+	if result.Model > 0 && result.Status == scenario.OK {
+		field(text, "Model", "%v by %s; simulated is %+.1f%%", result.Model, result.Formula, 100*float64(result.Time-result.Model)/float64(result.Model))
+	}
+	var metrics []string
+	for _, name := range slices.Sorted(maps.Keys(result.Metrics)) {
+		if label, isTime := strings.CutSuffix(name, "_ns"); isTime {
+			metrics = append(metrics, fmt.Sprint(label, "=", engine.Seconds(result.Metrics[name]/1e9)))
+		} else {
+			metrics = append(metrics, name+"="+strings.TrimRight(strings.TrimRight(fmt.Sprintf("%.3f", result.Metrics[name]), "0"), "."))
+		}
+	}
+	if metrics != nil {
+		field(text, "Metrics", "%s", strings.Join(metrics, " "))
+	}
+}
+
+func writeExplanation(text *strings.Builder, result *scenario.Result) {
+	const linksShown = 3
+	for i, link := range result.Links[:min(len(result.Links), linksShown)] {
+		name := ""
+		if i == 0 {
+			name = "Busiest"
+		}
+		field(text, name, "link %s carried %s, busy %.0f%% of the time", link.Name, units.Volume(link.Bytes), 100*float64(link.Busy)/float64(max(result.Window().To, link.Busy, 1)))
+	}
+	for _, table := range result.Tables {
+		text.WriteString("\n" + table.Title + "\n" + Table("  ", table.Rows))
+	}
+	switch {
+	case result.Log == nil:
+		text.WriteString("\nNo trace was kept, as in any large run; --explain adds the critical path and the timeline.\n")
+	case result.Time > 0:
+		writeCriticalPath(text, result)
+		writeTimeline(text, result)
+	}
+}
+
+func writeCriticalPath(text *strings.Builder, result *scenario.Result) {
+	const barWidth = 40
+	split := result.CriticalPath().Split
+	var reasons []trace.Reason
+	for reason := range trace.ReasonCount {
+		if split[reason] > 0 {
+			reasons = append(reasons, reason)
+		}
+	}
+	slices.SortStableFunc(reasons, func(a, b trace.Reason) int { return cmp.Compare(split[b], split[a]) })
+	text.WriteString("\nCritical path\n")
+	for _, reason := range reasons {
+		share := float64(split[reason]) / float64(result.Time)
+		fmt.Fprintf(text, "  %-14s%10v %3.0f%% %s\n", reason, split[reason], 100*share, strings.Repeat("█", max(int(share*barWidth+0.5), 1)))
+	}
+}
+
+// Table aligns rows of text in columns, each line after an indent.
+func Table(indent string, rows [][]string) string {
+	var aligned, text strings.Builder
+	columns := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		_, _ = fmt.Fprintln(columns, strings.Join(row, "\t"))
+	}
+	_ = columns.Flush() // A strings.Builder takes every write.
+	for line := range strings.Lines(aligned.String()) {
+		text.WriteString(strings.TrimRight(indent+line, " \n") + "\n")
+	}
+	return text.String()
+}
