@@ -40,6 +40,8 @@ type Fabric struct {
 	findings    findings
 	setup       setup
 	tracksOrder bool
+	quiet       []*Rank
+	quietRounds int
 }
 
 // New builds a machine for a number of ranks.
@@ -121,7 +123,7 @@ func (f *Fabric) Advance(n int) bool {
 			return true
 		}
 	}
-	return false
+	return !f.Sim.Halted() && f.endQuiet()
 }
 
 // Conclude diagnoses a run that cannot advance.

@@ -8,6 +8,9 @@ type Choice struct {
 	Rank int
 	// Options name the outcomes, such as a wildcard's possible sources. The first is what the timing gives.
 	Options []int
+	// Late, if not nil, allows one more answer, len(Options): wait for an outcome that is
+	// not on offer yet. The layer sets it later in the run if such an outcome shows up.
+	Late *bool
 }
 
 // Chooser picks outcomes. Exploration implements it.
@@ -18,10 +21,32 @@ type Chooser interface {
 
 // Choose returns the index of the outcome to take. Every open choice goes through here.
 func (f *Fabric) Choose(choice Choice) int {
-	if f.Order == nil || len(choice.Options) < 2 {
+	if f.Order == nil || len(choice.Options) < 2 && choice.Late == nil {
 		return 0
 	}
 	return f.Order.Choose(choice)
+}
+
+// AwaitQuiet blocks until nothing else can happen. Under exploration it lets a
+// poll see all that could have come by then, and keeps it from starving an Idler.
+func (r *Rank) AwaitQuiet() {
+	f := r.Fabric
+	f.quiet = append(f.quiet, r)
+	for round := f.quietRounds; round == f.quietRounds; {
+		r.Block(Wait{For: "for the other ranks to go as far as they can"})
+	}
+}
+
+// AwaitingQuiet reports whether any rank is in AwaitQuiet.
+func (f *Fabric) AwaitingQuiet() bool { return len(f.quiet) > 0 }
+
+func (f *Fabric) endQuiet() bool {
+	waiting := f.quiet
+	f.quiet, f.quietRounds = nil, f.quietRounds+1
+	for _, r := range waiting {
+		r.Wake(r.cause)
+	}
+	return len(waiting) > 0
 }
 
 // Clock is a vector clock: for each rank, how many of its stamps are known to have happened.

@@ -44,6 +44,10 @@ type Setup struct {
 	Args   []string // what followed --
 	// MaxMemory bounds the bytes of all ranks' buffers.
 	MaxMemory int
+	// MaxSteps bounds what an interpreter may do.
+	MaxSteps int
+	// Stdin is rank 0's standard input; nil where there is none to give.
+	Stdin io.Reader
 }
 
 // Reserve refuses a run whose ranks would each need so many buffers of a size, if that is too much.

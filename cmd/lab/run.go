@@ -52,6 +52,7 @@ func newRun() *cobra.Command {
 		if err := takeProgram(cmd, args, s); err != nil {
 			return err
 		}
+		s.Stdin = cmd.InOrStdin()
 		return options.run(cmd, *s)
 	}
 	return cmd

@@ -13,6 +13,7 @@ type layer struct {
 	fabric    *fabric.Fabric
 	endpoints []endpoint
 	observer  Observer
+	explorer  *explorer // nil unless orders are explored
 	requests  engine.Pool[Request]
 	transfers engine.Pool[transfer]
 	contexts  contexts
@@ -41,6 +42,9 @@ func newLayer(f *fabric.Fabric) *layer {
 	l := &layer{
 		fabric: f, endpoints: make([]endpoint, f.Size()), eagerLimit: m.EagerLimit,
 		handshakes: m.Rendezvous == "handshake", hostProgress: m.Progress == "host", dma: m.Receive == "dma",
+	}
+	if f.Order != nil {
+		l.explorer = newExplorer(f)
 	}
 	if f.Unbuffered {
 		l.eagerLimit = -1

@@ -74,7 +74,7 @@ func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, 
 func (c *Comm) Probe(source, tag int) Status {
 	c.enter("Probe", source, tag, trace.None)
 	for {
-		if status, found := c.peek(source, tag); found {
+		if status, found := c.peek(source, tag, false); found {
 			c.Settle()
 			return status
 		}
@@ -90,23 +90,24 @@ func (c *Comm) Probe(source, tag int) Status {
 func (c *Comm) Iprobe(source, tag int) (Status, bool) {
 	c.enter("Iprobe", source, tag, trace.None)
 	c.Poll()
-	return c.peek(source, tag)
+	return c.peek(source, tag, true)
 }
 
 var nothingReceived = Status{Source: ProcNull, Tag: AnyTag}
 
-func (c *Comm) peek(source, tag int) (Status, bool) {
+func (c *Comm) peek(source, tag int, polling bool) (Status, bool) {
 	if source == ProcNull {
 		return nothingReceived, true
 	}
 	wanted, _ := c.pattern(source, tag)
-	if wanted.Source == match.Any && c.Fabric.Order != nil {
-		wanted.Source = c.endpoint.chooseSource(wanted)
+	t := c.endpoint.unexpected.Peek(wanted)
+	if x := c.endpoint.layer.explorer; x != nil {
+		t = x.probe(c.endpoint, wanted, polling)
 	}
-	if t := c.endpoint.unexpected.Peek(wanted); t != nil {
-		return t.status(), true
+	if t == nil {
+		return Status{}, false
 	}
-	return Status{}, false
+	return t.status(), true
 }
 
 func (c *Comm) enter(name string, peer, tag, size int) {

@@ -112,6 +112,10 @@ func (t *transfer) awaitHost(ticket engine.Ticket) {
 // match finds the oldest posted receive for an envelope that has arrived, or leaves it waiting.
 func (t *transfer) match() {
 	e := &t.layer.endpoints[t.To.Rank().ID]
+	x := t.layer.explorer
+	if x != nil {
+		x.arrive(t)
+	}
 	if q := e.posted.Take(t.envelope); q != nil {
 		if t.layer.fabric.Log != nil {
 			e.showMatched(q, t)
@@ -126,12 +130,18 @@ func (t *transfer) match() {
 	if e.probing {
 		e.rank.Wake(t.Step)
 	}
+	if x != nil {
+		x.matchNamed(e)
+	}
 }
 
 // post matches a receive with the oldest message that waits for it, or leaves it waiting.
 func (e *endpoint) post(q *Request) {
 	q.start(q.step)
-	t := e.takeUnexpected(q.envelope)
+	if x := e.layer.explorer; x != nil && x.hold(q) {
+		return
+	}
+	t := e.unexpected.Take(q.envelope)
 	if t == nil {
 		e.posted.Push(q.envelope, q)
 		if e.layer.fabric.Log != nil {
@@ -144,29 +154,6 @@ func (e *endpoint) post(q *Request) {
 		e.showClaimed(q, t)
 	}
 	t.pair(q)
-}
-
-func (e *endpoint) takeUnexpected(wanted match.Envelope) *transfer {
-	if wanted.Source == match.Any && e.layer.fabric.Order != nil {
-		wanted.Source = e.chooseSource(wanted)
-	}
-	return e.unexpected.Take(wanted)
-}
-
-// chooseSource lets exploration pick among the senders whose messages a wildcard could take.
-func (e *endpoint) chooseSource(wanted match.Envelope) int32 {
-	var sources []int
-	seen := map[int32]bool{}
-	for envelope := range e.unexpected.All {
-		if envelope.Matches(wanted) && !seen[envelope.Source] {
-			seen[envelope.Source] = true
-			sources = append(sources, int(envelope.Source))
-		}
-	}
-	if sources == nil {
-		return match.Any
-	}
-	return int32(sources[e.layer.fabric.Choose(fabric.Choice{Kind: "wildcard", Rank: e.rank.ID, Options: sources})])
 }
 
 // pair goes on with a transfer that has met its receive.

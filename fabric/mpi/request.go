@@ -142,7 +142,11 @@ func (q *Request) Test() (Status, bool) {
 	r := q.endpoint.rank
 	r.Enter("Test", trace.None, trace.None, trace.None)
 	r.Poll()
-	if !q.done || r.Fabric.Order != nil && r.Fabric.Choose(fabric.Choice{Kind: "test", Rank: r.ID, Options: []int{1, 0}}) != 0 {
+	x := q.endpoint.layer.explorer
+	if x != nil && !q.done {
+		r.AwaitQuiet()
+	}
+	if !q.done || x != nil && !x.sees(q.endpoint, q) {
 		return Status{}, false
 	}
 	r.Settle()
@@ -167,6 +171,9 @@ func Waitany(requests ...*Request) (int, Status) {
 	e := requests[0].endpoint
 	e.rank.Enter("Waitany", trace.None, trace.None, trace.None)
 	e.await(1, requests...)
+	if e.layer.explorer != nil {
+		e.rank.AwaitQuiet()
+	}
 	var done []int
 	for i, q := range requests {
 		if q.done {

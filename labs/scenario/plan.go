@@ -8,6 +8,7 @@ import (
 
 	"fabriclab/algorithms/program"
 	"fabriclab/engine/input"
+	"fabriclab/fabric"
 	"fabriclab/fabric/machine"
 	"fabriclab/fabric/topology"
 )
@@ -21,12 +22,17 @@ type Plan struct {
 	Params   program.Values
 	Ranks    int
 	Limits   Limits
+	order    Order
+	chooser  fabric.Chooser
 }
 
 // Plan checks the scenario. Its errors are bad usage.
 func (s Scenario) Plan() (*Plan, error) {
 	p := &Plan{Scenario: s, Limits: s.Limits.InForce()}
 	var err error
+	if p.order, err = ParseOrder(s.Order); err != nil {
+		return nil, err
+	}
 	if p.Program, err = s.Load(); err != nil {
 		return nil, err
 	}
@@ -49,10 +55,19 @@ func (s Scenario) Plan() (*Plan, error) {
 		return nil, fmt.Errorf("%d ranks are more than the limit of %d, which --max-ranks raises", p.Ranks, p.Limits.Ranks)
 	case s.Input != "" && !p.Program.Input:
 		return nil, fmt.Errorf("%s takes no --input", p.Program.Name)
+	case (s.CFlags != "" || len(s.Sources) > 0) && !p.Program.Once:
+		return nil, errors.New("--cflags and --source are for C programs")
 	case len(s.Args) > 0 && !p.Program.Once:
 		return nil, fmt.Errorf("%s takes no arguments after --; set a parameter with -p NAME=VALUE", p.Program.Name)
 	}
 	return p, nil
+}
+
+// InOrder returns the plan with another message order. A chooser, if not nil, makes the order's choices.
+func (p *Plan) InOrder(order Order, chooser fabric.Chooser) *Plan {
+	varied := *p
+	varied.order, varied.Scenario.Order, varied.chooser = order, order.String(), chooser
+	return &varied
 }
 
 // BuildMachine loads the scenario's machine, or else the given default, and applies its changes.

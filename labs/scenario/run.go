@@ -24,7 +24,10 @@ type Run struct {
 // Start prepares a run. With a nil log, nothing is recorded. Its errors are bad usage.
 func (p *Plan) Start(log *trace.Log) (*Run, error) {
 	s := p.Scenario
-	options := fabric.Options{Seed: s.Seed, TimingOnly: s.TimingOnly, Unbuffered: s.Unbuffered, Order: s.Chooser, Log: log}
+	options := fabric.Options{Seed: s.Seed, TimingOnly: s.TimingOnly, Unbuffered: p.order.Unbuffered, Order: p.chooser, Log: log}
+	if p.chooser == nil && p.order.Chosen {
+		options.Order = p.order.Replay()
+	}
 	f, err := fabric.New(p.Machine, p.Ranks, options)
 	if err != nil {
 		return nil, err
@@ -36,7 +39,9 @@ func (p *Plan) Start(log *trace.Log) (*Run, error) {
 			f.Rank(id).Source = locator
 		}
 	}
-	instance, err := p.Program.Prepare(&program.Setup{Fabric: f, Params: p.Params, Input: s.Input, Args: s.Args, MaxMemory: p.Limits.Memory})
+	instance, err := p.Program.Prepare(&program.Setup{
+		Fabric: f, Params: p.Params, Input: s.Input, Args: s.Args, Stdin: s.Stdin, MaxMemory: p.Limits.Memory, MaxSteps: p.Limits.Steps,
+	})
 	if err != nil {
 		return nil, err
 	}

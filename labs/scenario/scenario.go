@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,7 +13,6 @@ import (
 	"fabriclab/algorithms/program"
 	"fabriclab/engine/input"
 	"fabriclab/engine/units"
-	"fabriclab/fabric"
 	"fabriclab/fabric/machine"
 )
 
@@ -30,13 +30,14 @@ type Scenario struct {
 	TimingOnly bool     `json:"timing_only,omitempty"`
 	Input      string   `json:"input,omitempty"`
 	Args       []string `json:"args,omitempty"`
+	CFlags     string   `json:"-"` // for a C program's compiler
+	Sources    []string `json:"-"` // compiled with a C program
 	Limits     Limits   `json:"-"`
 
 	// Loaded, if set, is run in place of whatever Program names.
 	Loaded *program.Program `json:"-"`
-	// Unbuffered and Chooser are how exploration varies a run.
-	Unbuffered bool           `json:"-"`
-	Chooser    fabric.Chooser `json:"-"`
+	// Stdin is rank 0's standard input, in a program that has one.
+	Stdin io.Reader `json:"-"`
 }
 
 // With returns the scenario with one thing changed: the program, ranks, machine,
@@ -129,6 +130,8 @@ func (s Scenario) Arguments() []string {
 	add("-p", s.Params...)
 	add("--order", s.Order)
 	add("--input", s.Input)
+	add("--cflags", s.CFlags)
+	add("--source", s.Sources...)
 	if s.Seed != 0 {
 		add("--seed", strconv.FormatUint(s.Seed, 10))
 	}

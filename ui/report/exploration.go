@@ -1,0 +1,19 @@
+package report
+
+import (
+	"strings"
+
+	"fabriclab/engine/input"
+	"fabriclab/labs/experiment/explore"
+)
+
+// Exploration is what `lab explore` prints.
+func Exploration(result *explore.Result) string {
+	var text strings.Builder
+	writeSetting(&text, result.Result)
+	field(&text, "Search", "%s", result.Coverage.Summary)
+	for _, finding := range result.Findings {
+		text.WriteString("\n" + Finding(finding))
+	}
+	return input.Visible(text.String())
+}
