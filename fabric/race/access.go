@@ -1,0 +1,114 @@
+// Package race finds accesses to one rank's memory that nothing orders, whether
+// or not the timing let them collide.
+//
+// A CPU's access is placed by its rank's vector clock. A NIC's access begins at
+// the clock of the call that posted it, but ends at no rank's tick: it is over
+// only for those who have learnt so, from a flag, a completion or a reply.
+package race
+
+import (
+	"sort"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+)
+
+// Stream is a sequence of NIC operations that end in order, numbered from 1.
+type Stream struct{ witnesses []witness }
+
+// witness is a rank that has learnt of a stream's progress, and when.
+type witness struct {
+	rank    int
+	lessons []lesson
+}
+
+type lesson struct {
+	through int
+	tick    uint32
+}
+
+// Learn notes that the rank now knows of the end of all operations through a number.
+func (s *Stream) Learn(r *fabric.Rank, through int) {
+	now := lesson{through, r.Clock()[r.ID]}
+	for i := range s.witnesses {
+		if w := &s.witnesses[i]; w.rank == r.ID {
+			if w.lessons[len(w.lessons)-1].through < through {
+				w.lessons = append(w.lessons, now)
+			}
+			return
+		}
+	}
+	s.witnesses = append(s.witnesses, witness{r.ID, []lesson{now}})
+}
+
+func (s *Stream) endedBy(clock fabric.Clock, number int) bool {
+	if s == nil {
+		return false
+	}
+	for _, w := range s.witnesses {
+		first := sort.Search(len(w.lessons), func(i int) bool { return w.lessons[i].through >= number })
+		if first < len(w.lessons) && clock.Covers(w.rank, w.lessons[first].tick) {
+			return true
+		}
+	}
+	return false
+}
+
+// Access is one read or write, by a CPU or on a rank's behalf by a NIC. It never changes once recorded.
+type Access struct {
+	Rank  int
+	Call  string // the call that posted it; empty for a CPU's own access
+	Place *trace.Place
+	Clock fabric.Clock // what its rank knew when it posted it
+
+	// It is over when operation Number of Stream is, or of Later if there is one.
+	Stream, Later *Stream
+	Number        int
+
+	Write bool
+	// Atomic accesses may meet, unless both name an Operator and those differ.
+	Atomic   bool
+	Operator string
+	// Word marks a write that lands in one piece, so that it may meet atomics, as a lock's release does.
+	Word bool
+	// Epoch applies MPI's rule: one rank's operations are unordered until they complete, except for atomics.
+	Epoch bool
+	// Local marks the use of the poster's own buffer.
+	Local bool
+
+	tick uint32 // of a CPU's access
+}
+
+// precedes reports whether a is sure to be over before b, which starts at a clock.
+func (a *Access) precedes(b *Access, clock fabric.Clock) bool {
+	if a.Stream == nil {
+		return clock.Covers(a.Rank, a.tick)
+	}
+	if a.Stream == b.Stream && (!a.Epoch && !b.Epoch || a.Atomic && b.Atomic || !a.Write && !b.Write) {
+		return true
+	}
+	return a.Stream.endedBy(clock, a.Number) || a.Later.endedBy(clock, a.Number)
+}
+
+func (a *Access) conflicts(b *Access) bool {
+	if a.Atomic && b.Atomic {
+		return a.Operator != b.Operator && a.Operator != "" && b.Operator != ""
+	}
+	return (a.Write || b.Write) && (!a.Atomic || !b.Word) && (!a.Word || !b.Atomic)
+}
+
+// replaces reports whether all that conflicts with the earlier access conflicts with a too.
+func (a *Access) replaces(earlier *Access) bool {
+	if a.Atomic {
+		return earlier.Atomic && a.Operator == earlier.Operator && (a.Write || !earlier.Write)
+	}
+	return a.Write || !earlier.Write
+}
+
+// Acquire orders a NIC's access, and all that its poster had done, before the rank's next act.
+func (a *Access) Acquire(r *fabric.Rank) {
+	if !a.Stream.endedBy(r.Clock(), a.Number) || !r.Clock().Covers(a.Rank, a.Clock[a.Rank]) {
+		r.Observe(a.Clock)
+		a.Stream.Learn(r, a.Number)
+	}
+}

@@ -1,0 +1,98 @@
+package rdma
+
+import (
+	"fmt"
+
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
+	"fabriclab/fabric"
+	"fabriclab/fabric/race"
+)
+
+// Completion is an entry of a Queue.
+type Completion struct {
+	Kind         Kind
+	Peer         int // the target of a completed operation, or the source of a notification
+	Offset, Size int // in the target's region
+	ID           int64
+
+	operation Operation
+	access    *race.Access
+}
+
+// Queue is a completion queue: the NIC adds entries, and the program polls for them.
+type Queue struct {
+	endpoint *Endpoint
+	noun     string
+	entries  []Completion
+	taken    int
+	awaited  bool
+	gauge    *fabric.Gauge
+}
+
+func (q *Queue) push(entry Completion, cause trace.Step) {
+	r := q.endpoint.rank
+	if r.Fabric.Recording() {
+		if q.gauge == nil {
+			q.gauge = r.Declare(trace.GaugeInfo{Name: q.noun + "s", Kind: trace.Queue})
+		}
+		label := fmt.Sprintf("%d: %s of %s, peer %d", entry.ID, entry.Kind, units.Size(entry.Size), entry.Peer)
+		q.gauge.Update(cause, trace.Update{Put: []trace.Cell{{Key: q.taken + len(q.entries), Label: label}}},
+			"Rank %d's NIC queues %s %s.", r.ID, q.noun, label)
+	}
+	if q.entries = append(q.entries, entry); q.awaited {
+		r.Wake(cause)
+	}
+}
+
+func (q *Queue) pop() Completion {
+	r, entry := q.endpoint.rank, q.entries[0]
+	if q.gauge != nil {
+		q.gauge.Update(r.Cause(), trace.Update{Remove: []int{q.taken}}, "Rank %d takes %s %d.", r.ID, q.noun, entry.ID)
+	}
+	if q.taken++; len(q.entries) == 1 {
+		q.entries = q.entries[:0]
+	} else {
+		q.entries = q.entries[1:]
+	}
+	if entry.access != nil {
+		entry.access.Acquire(r)
+	} else if entry.operation.connection != nil {
+		entry.operation.learn()
+	}
+	return entry
+}
+
+// Wait polls until there is an entry, and takes it.
+func (q *Queue) Wait() Completion {
+	r := q.endpoint.rank
+	r.Enter("Wait", trace.None, trace.None, trace.None)
+	for q.awaited = true; len(q.entries) == 0; {
+		r.Block(q)
+	}
+	q.awaited = false
+	r.Poll()
+	return q.pop()
+}
+
+// Test takes an entry if there is one, at the cost of one poll.
+func (q *Queue) Test() (Completion, bool) {
+	e := q.endpoint
+	e.rank.Enter("Test", trace.None, trace.None, trace.None)
+	e.look(e)
+	if len(q.entries) == 0 {
+		return Completion{}, false
+	}
+	return q.pop(), true
+}
+
+// Describe implements fabric.Waiter.
+func (q *Queue) Describe() fabric.Wait {
+	wait := fabric.Wait{For: "for a " + q.noun, Detail: "it has taken " + units.Count(q.taken, q.noun)}
+	if q == &q.endpoint.Completions {
+		wait.Hint = "only an operation that asks for a signal adds an entry to the completion queue"
+	} else {
+		wait.Anyone, wait.Hint = true, "only a write with notification adds an entry, and each entry is taken once"
+	}
+	return wait
+}

@@ -1,0 +1,250 @@
+package rdma
+
+import (
+	"cmp"
+	"fmt"
+
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/fabric/race"
+)
+
+// transfer is one operation on its way, and then its reply.
+type transfer struct {
+	fabric.Message
+	Descriptor
+	costs      fabric.Costs
+	connection *connection
+	region     *Region // nil in a flush
+	target     fabric.Buffer
+	number     int
+	place      *trace.Place
+	access     *race.Access
+	replying   bool
+}
+
+// landing is the latest write that reached a rank, which a deadlock mentions.
+type landing struct {
+	region       *Region
+	place        *trace.Place
+	rank         int
+	offset, size int
+}
+
+// newTransfer waits for room in the NIC's queue, and pays for posting.
+func (e *Endpoint) newTransfer(to int, overhead engine.Time) *transfer {
+	for e.backlog >= e.rank.Fabric.Machine.RDMA.QueueDepth {
+		e.stalled = true
+		e.rank.Block(queueWait)
+	}
+	e.rank.Spend(overhead, trace.Overhead, "posting a descriptor")
+	t := e.layer.transfers.Get()
+	t.connection, t.place, t.access, t.replying = e.connect(to), e.rank.Place(), nil, false
+	return t
+}
+
+var queueWait fabric.Waiter = fabric.Wait{For: "for room in its NIC's queue of descriptors"}
+
+func (t *transfer) launch() Operation {
+	c := t.connection
+	e, r := c.from, c.from.rank
+	m := r.Fabric.Machine
+	t.number = c.number(t.fetches())
+	t.costs = fabric.Costs{
+		Label: cmp.Or(t.Label, kinds[t.Kind].label), Protocol: t.Protocol || t.Kind == Read,
+		Gap: m.Gap, GapPerByte: m.GapPerByte, Latency: m.Latency,
+	}
+	t.Costs, t.Carrier, t.From, t.To = &t.costs, t, r.Port(0, 0), c.to.rank.Port(0, 0)
+	t.Size, t.Tag, t.Step = t.target.Size(), trace.None, r.Cause()
+	if t.Kind == Read || t.Kind == Update {
+		t.Size = t.Source.Size()
+	}
+	t.Payload.Load(t.Source)
+	if e.layer.races != nil && t.region != nil {
+		t.watchBuffers()
+	}
+	op := Operation{c, t.number, t.fetches()}
+	if t.Signal && !op.fetches {
+		c.signals = append(c.signals, t.completion(c.to, op))
+	}
+	e.backlog++
+	t.Send(r.Fabric.Sim.NewTicket())
+	return op
+}
+
+// watchBuffers describes the operation to the race detector, and marks the poster's buffers as in use.
+func (t *transfer) watchBuffers() {
+	c := t.connection
+	r, races := c.from.rank, c.from.layer.races
+	posted := race.Access{Rank: r.ID, Call: r.Call(), Place: t.place, Clock: r.Stamp(), Number: t.number, Epoch: t.Epoch}
+	if t.Source.Size() > 0 {
+		source := posted
+		source.Local, source.Stream, source.Later = true, &c.sent.Stream, &c.landed
+		races.Record(r, t.Source, &source)
+	}
+	if t.Result.Size() > 0 {
+		result := posted
+		result.Local, result.Write, result.Stream = true, true, &c.fetched.Stream
+		races.Record(r, t.Result, &result)
+	}
+	posted.Stream, posted.Atomic, posted.Operator = &c.landed, t.Kind > Read, t.Operator
+	posted.Write = t.Kind != Read && (t.Kind != Update || t.Apply != nil)
+	posted.Word = t.Kind < Read && !t.Epoch && t.target.Size() <= untypedWord
+	t.access = &posted
+}
+
+func (t *transfer) completion(peer *Endpoint, op Operation) Completion {
+	return Completion{Kind: t.Kind, Peer: peer.rank.ID, Offset: t.Remote.Offset, Size: t.target.Size(), ID: t.ID, operation: op}
+}
+
+// Sent implements fabric.Carrier.
+func (t *transfer) Sent(drained engine.Time) {
+	if t.replying {
+		return
+	}
+	c := t.connection
+	e := c.from
+	c.sent.step = t.Step
+	e.rank.Fabric.Sim.At(drained, c)
+	if e.backlog--; e.stalled {
+		e.stalled = false
+		e.rank.Wake(t.Step)
+	}
+}
+
+// Arrived implements fabric.Carrier.
+func (t *transfer) Arrived() {
+	if t.replying {
+		t.finishFetch()
+	} else {
+		t.connection.to.layer.Arrive(t)
+	}
+}
+
+// Ends implements reorder.Delivery.
+func (t *transfer) Ends() (source, target int) {
+	return t.connection.from.rank.ID, t.connection.to.rank.ID
+}
+
+// Rivals implements reorder.Delivery.
+func (t *transfer) Rivals(other *transfer) bool {
+	if t.Notify && other.Notify || t.connection.to.pollsBoth(t.target, other.target) {
+		return true
+	}
+	commute := !t.fetches() && !other.fetches() && t.Operator != "" && t.Operator == other.Operator
+	return (t.Kind != Read || other.Kind != Read) && !commute && overlap(t.target, other.target)
+}
+
+func overlap(a, b fabric.Buffer) bool {
+	for one := range a.Pieces {
+		for other := range b.Pieces {
+			memory, offset := one.Memory()
+			otherMemory, otherOffset := other.Memory()
+			if memory == otherMemory && offset < otherOffset+other.Size() && otherOffset < offset+one.Size() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Deliver implements reorder.Delivery: the target's NIC carries the operation out.
+func (t *transfer) Deliver() {
+	c := t.connection
+	if t.region != nil && t.region.closed {
+		c.to.rank.Fabric.Abort(trace.Finding{
+			Kind:    trace.BadArgument,
+			Message: fmt.Sprintf("rank %d's %s reaches %v, which is no longer registered", c.from.rank.ID, t.Kind, t.region),
+			Hint:    "keep memory registered until every rank has flushed its operations and said so",
+		}.At(c.from.rank.ID, t.place))
+		return
+	}
+	if t.access != nil {
+		t.checkTarget()
+	}
+	t.execute()
+	if t.Landed != nil {
+		t.Landed(t.Step)
+	}
+	if t.Kind != Read {
+		c.to.lastWrite = landing{t.region, t.place, c.from.rank.ID, t.Remote.Offset, t.target.Size()}
+		c.to.wakePoller(t.Step)
+	}
+	if t.Notify {
+		entry := t.completion(c.from, Operation{})
+		entry.access = t.access
+		c.to.Notifications.push(entry, t.Step)
+	}
+	if t.fetches() {
+		t.reply()
+	} else {
+		c.to.layer.transfers.Put(t)
+	}
+}
+
+func (t *transfer) checkTarget() {
+	c := t.connection
+	if t.access.Atomic && t.fetches() {
+		c.seen = append(c.seen, sighting{t.number, race.Writers(t.target)})
+	}
+	c.to.layer.races.Record(c.to.rank, t.target, t.access)
+}
+
+// execute changes the target, and leaves what a reply must carry in Payload or Value.
+func (t *transfer) execute() {
+	switch t.Kind {
+	case Write:
+		t.target.Fill(t.Payload.Bytes)
+	case WriteWord:
+		Store(t.target, t.Value)
+	case Read:
+		t.Payload.Load(t.target)
+	case FetchAdd:
+		old := Load(t.target)
+		add(t.target, t.Value)
+		t.Value = old
+	case CompareSwap:
+		old := Load(t.target)
+		if compare(t.target, t.Expected) == 0 {
+			Store(t.target, t.Value)
+		}
+		t.Value = old
+	case Update:
+		t.update()
+	}
+}
+
+func (t *transfer) update() {
+	operand := t.Source.Scratch(t.Source.Size())
+	operand.Fill(t.Payload.Bytes)
+	t.Payload.Load(t.target)
+	if t.Apply != nil && operand.Bytes() != nil && len(t.Payload.Bytes) > 0 {
+		combined := operand.Scratch(t.target.Size())
+		combined.Fill(t.Payload.Bytes)
+		t.Apply(operand, combined)
+		t.target.CopyFrom(combined)
+	}
+}
+
+func (t *transfer) reply() {
+	t.replying, t.From, t.To, t.Size = true, t.To, t.From, t.target.Size()
+	t.costs.Label, t.costs.Protocol = "RDMA reply", t.Protocol || t.Kind != Read
+	t.Send(t.From.Rank().Fabric.Sim.NewTicket())
+}
+
+func (t *transfer) finishFetch() {
+	c := t.connection
+	if t.Kind == FetchAdd || t.Kind == CompareSwap {
+		c.fetchedWord = t.Value
+		Store(t.Result, t.Value)
+	} else {
+		t.Result.Fill(t.Payload.Bytes)
+	}
+	c.fetched.step = t.Step
+	c.advance(&c.fetched, t.number)
+	if t.Signal {
+		c.from.Completions.push(t.completion(c.to, Operation{c, t.number, true}), t.Step)
+	}
+	c.from.layer.transfers.Put(t)
+}
