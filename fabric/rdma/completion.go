@@ -123,7 +123,7 @@ func (o Operation) Test() bool {
 		return true
 	}
 	c.from.rank.Enter("Test", c.to.rank.ID, trace.None, trace.None)
-	c.from.look(c.to)
+	c.from.layer.Poll(c.from.rank)
 	if o.progress().through < o.number {
 		return false
 	}

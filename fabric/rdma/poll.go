@@ -58,12 +58,6 @@ func (e *Endpoint) regionOf(word fabric.Buffer) *Region {
 	return nil
 }
 
-// look pays for one poll. While exploring, it first lets through what is held for the rank whose memory is in question.
-func (e *Endpoint) look(at *Endpoint) {
-	e.layer.Drain(at.rank.ID)
-	e.rank.Poll()
-}
-
 // read returns a word, and orders the writes that set it before the rank's next act.
 func (e *Endpoint) read(word fabric.Buffer) int64 {
 	if e.layer.races != nil {
@@ -77,7 +71,7 @@ func (e *Endpoint) read(word fabric.Buffer) int64 {
 // Look polls a word once, and returns what it holds.
 func (e *Endpoint) Look(word fabric.Buffer) int64 {
 	e.rank.Enter("Poll", trace.None, trace.None, trace.None)
-	e.look(e)
+	e.layer.Poll(e.rank)
 	return e.Peek(word)
 }
 

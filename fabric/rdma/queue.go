@@ -79,7 +79,7 @@ func (q *Queue) Wait() Completion {
 func (q *Queue) Test() (Completion, bool) {
 	e := q.endpoint
 	e.rank.Enter("Test", trace.None, trace.None, trace.None)
-	e.look(e)
+	e.layer.Poll(e.rank)
 	if len(q.entries) == 0 {
 		return Completion{}, false
 	}

@@ -31,35 +31,24 @@ func (h *Hold[T]) Arrive(d T) {
 	h.held = append(h.held, d)
 }
 
-// Idle implements fabric.Idler.
+// Poll spends the time of one look. While exploring it first lets all that is held
+// through, since a rank that spins would never let the run fall idle.
+func (h *Hold[T]) Poll(r *fabric.Rank) {
+	if h.Fabric.Order != nil {
+		r.AwaitQuiet()
+	}
+	r.Poll()
+}
+
+// Idle implements fabric.Idler. It delivers the oldest, or else a rival and all that its sender sent before it.
 func (h *Hold[T]) Idle() bool {
 	if len(h.held) == 0 {
 		return false
 	}
-	h.release(0)
-	return true
-}
-
-// Drain delivers all that is held for a rank. One that polls would otherwise never let the run fall idle.
-func (h *Hold[T]) Drain(rank int) {
-	for {
-		oldest := slices.IndexFunc(h.held, func(d T) bool {
-			_, target := d.Ends()
-			return target == rank
-		})
-		if oldest < 0 {
-			return
-		}
-		h.release(oldest)
-	}
-}
-
-// release delivers a target's oldest delivery, or else a rival and all that its sender sent before it.
-func (h *Hold[T]) release(oldest int) {
-	source, target := h.held[oldest].Ends()
-	sources, positions := []int{source}, []int{oldest}
+	source, target := h.held[0].Ends()
+	sources, positions := []int{source}, []int{0}
 	for i, d := range h.held {
-		if from, to := d.Ends(); to == target && !slices.Contains(sources, from) && d.Rivals(h.held[oldest]) {
+		if from, to := d.Ends(); to == target && !slices.Contains(sources, from) && d.Rivals(h.held[0]) {
 			sources, positions = append(sources, from), append(positions, i)
 		}
 	}
@@ -77,4 +66,5 @@ func (h *Hold[T]) release(oldest int) {
 	for _, d := range due {
 		d.Deliver()
 	}
+	return true
 }
