@@ -24,6 +24,15 @@ func (s *Sim) Current() Ticket { return s.current }
 // Fired counts the events handled so far.
 func (s *Sim) Fired() int64 { return s.fired }
 
+// Pending counts the events that are queued.
+func (s *Sim) Pending() int {
+	pending := len(s.queue.rest)
+	for i := range s.queue.runs {
+		pending += s.queue.runs[i].length
+	}
+	return pending
+}
+
 // NewTicket returns a place in line behind all existing work.
 func (s *Sim) NewTicket() Ticket {
 	s.issued++

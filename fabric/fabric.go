@@ -16,6 +16,8 @@ type Options struct {
 	TimingOnly bool
 	// Unbuffered makes every MPI send wait for its receiver.
 	Unbuffered bool
+	// MaxPolls bounds a rank's polls that find nothing, while nothing else happens. 0 is the layer's default.
+	MaxPolls int
 	// Order decides what the standards leave open. With nil, the timing decides.
 	Order Chooser
 	// Log records the run. With nil, nothing is recorded or narrated.
@@ -34,6 +36,7 @@ type Fabric struct {
 	Messages, Bytes int
 
 	ranks       []Rank
+	forks       []*Rank
 	network     network
 	noise       noise
 	layers      []any
@@ -87,6 +90,9 @@ func (f *Fabric) Close() {
 	f.Log = nil // Deferred calls in a program must not add to the run.
 	for id := range f.ranks {
 		f.ranks[id].coroutine.Stop()
+	}
+	for _, fork := range f.forks {
+		fork.coroutine.Stop()
 	}
 }
 

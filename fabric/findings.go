@@ -21,6 +21,9 @@ type findings struct {
 // Findings returns what has been found so far.
 func (f *Fabric) Findings() []trace.Finding { return f.findings.list }
 
+// Failed reports whether a rank's program has ended in a finding.
+func (f *Fabric) Failed() bool { return f.findings.fatal }
+
 // Report records a finding, and the run goes on. One of the same kind from the
 // same line (without lines, with the same hint) is the same mistake, and only adds its ranks.
 func (f *Fabric) Report(finding trace.Finding) {

@@ -52,7 +52,7 @@ type extraUnits struct {
 // Port returns the pairing of the rank's CPU and NIC with these numbers.
 func (r *Rank) Port(cpu, nic uint8) *Port {
 	if cpu|nic == 0 {
-		return &r.port
+		return r.usual
 	}
 	return r.extraPort(cpu, nic)
 }

@@ -1,6 +1,8 @@
 package fabric
 
 import (
+	"slices"
+
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 )
@@ -28,6 +30,7 @@ type Rank struct {
 	stopped   engine.Time   // when it last blocked, or finished
 	waiter    Waiter
 	coroutine engine.Coroutine
+	usual     *Port // its node's first, which a fork shares
 	node
 	place  *trace.Place
 	call   string
@@ -60,6 +63,7 @@ func (w Wait) Describe() Wait { return w }
 func (r *Rank) init(f *Fabric, id int) {
 	r.ID, r.Fabric = id, f
 	r.port = Port{rank: r, cpu: &r.cpu, nic: &r.nic}
+	r.usual = &r.port
 }
 
 func (r *Rank) launch(main func(*Rank)) {
@@ -70,6 +74,25 @@ func (r *Rank) launch(main func(*Rank)) {
 	r.state = scheduled
 	r.Fabric.Sim.At(0, r)
 }
+
+// Fork starts a progress thread, as a nonblocking collective needs: a second program
+// that shares the rank's CPU and NIC. It runs at once, up to its first pause.
+func (r *Rank) Fork(body func(*Rank)) {
+	f := r.Fabric
+	fork := &Rank{ID: r.ID, Fabric: f, usual: r.usual, state: running, cause: r.cause, place: r.place, call: r.call, clock: r.Stamp()}
+	fork.coroutine.Start(func() {
+		body(fork)
+		fork.state = finished
+	})
+	if len(f.forks) == cap(f.forks) {
+		f.forks = slices.DeleteFunc(f.forks, (*Rank).Finished)
+	}
+	f.forks = append(f.forks, fork)
+	fork.coroutine.Resume()
+}
+
+// forked tells a progress thread, whose calls and waits are not the program's own.
+func (r *Rank) forked() bool { return r.usual != &r.port }
 
 func (r *Rank) finish(why string) {
 	r.state, r.stopped = finished, r.Now()
@@ -122,16 +145,16 @@ func (r *Rank) Wake(cause trace.Step) {
 }
 
 func (r *Rank) schedule(at engine.Time) {
-	if r.cpu.free > at {
-		at, r.cause = r.cpu.free, r.cpu.last
+	if r.usual.cpu.free > at {
+		at, r.cause = r.usual.cpu.free, r.usual.cpu.last
 	}
 	r.state = scheduled
-	r.Fabric.Sim.At(r.port.cpuEnd(at, 0), r)
+	r.Fabric.Sim.At(r.usual.cpuEnd(at, 0), r)
 }
 
 // Settle waits until the CPU has finished what it is doing, such as the overhead of a send.
 func (r *Rank) Settle() {
-	if r.cpu.free > r.Now() {
+	if r.usual.cpu.free > r.Now() {
 		r.schedule(0)
 		r.coroutine.Pause()
 	}
@@ -144,7 +167,7 @@ func (r *Rank) Spend(d engine.Time, reason trace.Reason, text string) {
 	}
 	job := Job{Duration: d, Reason: reason, Text: text, Cause: r.cause, Ready: r.Now()}
 	for ticket := r.Ticket(); ; r.coroutine.Pause() {
-		if _, _, started := r.port.TryWork(r, ticket, &job); started {
+		if _, _, started := r.usual.TryWork(r, ticket, &job); started {
 			break
 		}
 		r.state = scheduled

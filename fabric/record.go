@@ -16,7 +16,7 @@ func (r *Rank) Enter(name string, peer, tag, size int) {
 
 func (r *Rank) recordCall(peer, tag, size int) {
 	r.Locate()
-	if r.Fabric.Log == nil {
+	if r.Fabric.Log == nil || r.forked() {
 		return
 	}
 	e := r.ownEvent(trace.Call, r.call)
@@ -72,7 +72,7 @@ func (r *Rank) ownEvent(kind trace.Kind, text string) trace.Event {
 }
 
 func (r *Rank) record(kind trace.Kind, text string) {
-	if log := r.Fabric.Log; log != nil {
+	if log := r.Fabric.Log; log != nil && !r.forked() {
 		r.cause = log.Add(r.ownEvent(kind, text))
 	}
 }

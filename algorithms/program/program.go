@@ -46,6 +46,8 @@ type Setup struct {
 	MaxMemory int
 	// MaxSteps bounds what an interpreter may do.
 	MaxSteps int
+	// MaxCPU bounds the seconds that a native rank may compute between two calls.
+	MaxCPU int
 	// Stdin is rank 0's standard input; nil where there is none to give.
 	Stdin io.Reader
 }

@@ -23,7 +23,6 @@ type quantity struct {
 }
 
 func count(value *int) quantity { return quantity{value, units.ParseCount, strconv.Itoa} }
-func size(value *int) quantity  { return quantity{value, units.ParseSize, units.Size} }
 
 func (q quantity) String() string { return q.format(*q.value) }
 func (q quantity) Type() string   { return "N" }
@@ -37,7 +36,7 @@ func (q quantity) Set(text string) (err error) {
 
 // scenarioFlags gives a command the flags that describe a run, and returns what they fill in.
 func scenarioFlags(cmd *cobra.Command) *scenario.Scenario {
-	s, flags := &scenario.Scenario{Limits: scenario.DefaultLimits}, cmd.Flags()
+	s, flags := new(scenario.Scenario), cmd.Flags()
 	flags.SortFlags = false
 	flags.VarP(count(&s.Ranks), "ranks", "n", "number of ranks (default: the file's, the topology's or the program's)")
 	flags.StringVar(&s.Machine, "machine", "", "a preset's `NAME` or a TOML file (default infiniband; loggp for GOAL)")
@@ -51,11 +50,10 @@ func scenarioFlags(cmd *cobra.Command) *scenario.Scenario {
 	flags.StringArrayVar(&s.Sources, "source", nil, "another `FILE` to compile with a C program")
 	flags.Uint64Var(&s.Seed, "seed", 0, "the seed `N` of noise and generated data")
 	flags.BoolVar(&s.TimingOnly, "timing-only", false, "move no data; the times are the same")
-	flags.Var(count(&s.Limits.Ranks), "max-ranks", "limit on ranks")
-	flags.Var(count(&s.Limits.Events), "max-events", "limit on the engine's events")
-	flags.Var(count(&s.Limits.Trace), "max-trace", "limit on recorded steps")
-	flags.Var(count(&s.Limits.Steps), "max-steps", "limit on a Starlark program's steps")
-	flags.Var(size(&s.Limits.Memory), "max-memory", "limit on the ranks' memory")
+	s.Limits = s.Limits.InForce()
+	for _, limit := range s.Limits.All() {
+		flags.Var(quantity{limit.Value, limit.Parse, limit.Format}, limit.Flag, limit.Help)
+	}
 	addCompletion(cmd)
 	return s
 }

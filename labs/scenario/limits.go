@@ -7,35 +7,48 @@ import (
 	"fabriclab/engine/units"
 )
 
-// Limits bound a run. Each has a flag, and zero means its default.
-type Limits struct {
-	Ranks  int
-	Events int // of the engine
-	Trace  int // recorded steps
-	Steps  int // of a script's interpreter
-	Memory int // bytes in the ranks' buffers
+// Limits bound a run. Zero means the default; All says what each one is.
+type Limits struct{ Ranks, Events, Trace, Steps, Polls, CPU, Memory int }
+
+// Limit is one of the Limits, with the flag that sets it.
+type Limit struct {
+	Flag, Help string
+	Value      *int
+	Default    int
+	Parse      func(string) (int, error)
+	Format     func(int) string
 }
 
-// DefaultLimits lie above what a course brings, and within what a laptop holds.
-var DefaultLimits = Limits{Ranks: 1 << 20, Events: 1_000_000_000, Trace: 5_000_000, Steps: 500_000_000, Memory: 8 << 30}
+// All lists the limits. Their defaults lie above what a course brings, and within what a laptop holds.
+func (l *Limits) All() []Limit {
+	count := func(flag, help string, value *int, byDefault int) Limit {
+		return Limit{flag, "limit on " + help, value, byDefault, units.ParseCount, strconv.Itoa}
+	}
+	return []Limit{
+		count("max-ranks", "ranks", &l.Ranks, 1<<20),
+		count("max-events", "the engine's events", &l.Events, 1_000_000_000),
+		count("max-trace", "recorded steps", &l.Trace, 5_000_000),
+		count("max-steps", "a Starlark program's steps", &l.Steps, 500_000_000),
+		count("max-polls", "polls that find nothing", &l.Polls, 500_000),
+		count("max-cpu", "the seconds that a C rank computes between two calls", &l.CPU, 10),
+		{"max-memory", "limit on the ranks' memory", &l.Memory, 8 << 30, units.ParseSize, units.Size},
+	}
+}
 
 // InForce fills in the defaults.
 func (l Limits) InForce() Limits {
-	d := DefaultLimits
-	return Limits{cmp.Or(l.Ranks, d.Ranks), cmp.Or(l.Events, d.Events), cmp.Or(l.Trace, d.Trace), cmp.Or(l.Steps, d.Steps), cmp.Or(l.Memory, d.Memory)}
+	for _, limit := range l.All() {
+		*limit.Value = cmp.Or(*limit.Value, limit.Default)
+	}
+	return l
 }
 
 func (l Limits) arguments() []string {
 	var arguments []string
-	add := func(flag string, value, usual int, format func(int) string) {
-		if value != 0 && value != usual {
-			arguments = append(arguments, flag, format(value))
+	for _, limit := range l.All() {
+		if *limit.Value != 0 && *limit.Value != limit.Default {
+			arguments = append(arguments, "--"+limit.Flag, limit.Format(*limit.Value))
 		}
 	}
-	add("--max-ranks", l.Ranks, DefaultLimits.Ranks, strconv.Itoa)
-	add("--max-events", l.Events, DefaultLimits.Events, strconv.Itoa)
-	add("--max-trace", l.Trace, DefaultLimits.Trace, strconv.Itoa)
-	add("--max-steps", l.Steps, DefaultLimits.Steps, strconv.Itoa)
-	add("--max-memory", l.Memory, DefaultLimits.Memory, units.Size)
 	return arguments
 }

@@ -24,7 +24,7 @@ type Run struct {
 // Start prepares a run. With a nil log, nothing is recorded. Its errors are bad usage.
 func (p *Plan) Start(log *trace.Log) (*Run, error) {
 	s := p.Scenario
-	options := fabric.Options{Seed: s.Seed, TimingOnly: s.TimingOnly, Unbuffered: p.order.Unbuffered, Order: p.chooser, Log: log}
+	options := fabric.Options{Seed: s.Seed, TimingOnly: s.TimingOnly, Unbuffered: p.order.Unbuffered, MaxPolls: p.Limits.Polls, Order: p.chooser, Log: log}
 	if p.chooser == nil && p.order.Chosen {
 		options.Order = p.order.Replay()
 	}
@@ -40,7 +40,7 @@ func (p *Plan) Start(log *trace.Log) (*Run, error) {
 		}
 	}
 	instance, err := p.Program.Prepare(&program.Setup{
-		Fabric: f, Params: p.Params, Input: s.Input, Args: s.Args, Stdin: s.Stdin, MaxMemory: p.Limits.Memory, MaxSteps: p.Limits.Steps,
+		Fabric: f, Params: p.Params, Input: s.Input, Args: s.Args, Stdin: s.Stdin, MaxMemory: p.Limits.Memory, MaxSteps: p.Limits.Steps, MaxCPU: p.Limits.CPU,
 	})
 	if err != nil {
 		return nil, err
