@@ -2,8 +2,10 @@ package mpi
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 )
 
@@ -19,7 +21,16 @@ type Comm struct {
 	rank, size int
 	context    int32
 	inner      *Comm
-	derived    int32 // communicators made from this one so far
+	derived    int32  // contexts made from this one so far
+	about      *about // nil in the world
+	task       *task  // set inside a nonblocking collective
+}
+
+// about is what a program may ask of a communicator that it has made.
+type about struct {
+	call  string
+	place *trace.Place
+	grid  *grid
 }
 
 // Collectives is what making a communicator needs from the algorithms above this layer.
@@ -34,6 +45,28 @@ func World(r *fabric.Rank) *Comm {
 		e.world = &Comm{process: r, endpoint: e, rank: r.ID, size: r.Size()}
 	}
 	return e.world
+}
+
+// Self returns the communicator of the rank alone.
+func Self(r *fabric.Rank) *Comm {
+	world := World(r)
+	u := world.user()
+	if u.self == nil {
+		u.self = world.subset([]int32{int32(r.ID)}, 0, world.endpoint.layer.context(contextKey{nth: -1, color: r.ID}, 1))
+		u.self.about.call = ""
+	}
+	return u.self
+}
+
+// Name says which communicator this is.
+func (c *Comm) Name() string {
+	switch {
+	case c.about == nil:
+		return "COMM_WORLD"
+	case c.about.call == "":
+		return "COMM_SELF"
+	}
+	return "the communicator from " + c.about.call + atText(c.about.place)
 }
 
 // Rank returns the holder's number in the communicator.
@@ -70,25 +103,67 @@ func (c *Comm) Inner() *Comm {
 func isCollective(context int32) bool { return context&1 == 1 }
 
 // contexts gives the same new context to every rank that derives one in the same way.
-type contexts map[[3]int]int32
+type contexts struct {
+	made    int32
+	offered map[contextKey]*offer
+}
 
-func (l *layer) context(parent *Comm, color int) int32 {
-	key := [3]int{int(parent.context), int(parent.derived), color}
-	if l.contexts == nil {
-		l.contexts = contexts{}
+type contextKey struct {
+	parent, nth int32
+	color       int
+	members     string
+}
+
+// offer is a context that some of its ranks have yet to take.
+type offer struct {
+	context int32
+	takers  int
+}
+
+func (l *layer) context(key contextKey, takers int) int32 {
+	all := &l.contexts
+	if all.offered == nil {
+		all.offered = map[contextKey]*offer{}
 	}
-	if l.contexts[key] == 0 {
-		l.contexts[key] = int32(2 * (len(l.contexts) + 1))
+	o := all.offered[key]
+	if o == nil {
+		all.made++
+		o = &offer{2 * all.made, takers}
+		all.offered[key] = o
 	}
-	return l.contexts[key]
+	if o.takers--; o.takers == 0 {
+		delete(all.offered, key)
+	}
+	return o.context
+}
+
+func (c *Comm) derive(color, takers int) int32 {
+	c.derived++
+	return c.endpoint.layer.context(contextKey{parent: c.context, nth: c.derived, color: color}, takers)
+}
+
+func (c *Comm) subset(members []int32, rank int, context int32) *Comm {
+	return &Comm{
+		process: c.process, endpoint: c.endpoint, members: members, rank: rank, size: len(members), context: context,
+		about: &about{call: c.Call(), place: c.Place()},
+	}
 }
 
 // Split groups the ranks of one color, ordered by key and then by rank. It returns nil for Undefined.
 func (c *Comm) Split(collectives Collectives, color, key int) *Comm {
-	all := make([][2]int64, c.size)
-	collectives.Allgather(c, fabric.Wrap(fabric.Int64, []int64{int64(color), int64(key)}), fabric.Wrap(fabric.Int64, all))
-	c.derived++
+	inner := c.Begin(Collective{Name: "Split"})
+	if color < 0 && color != Undefined {
+		c.Refuse("a rank that joins no new communicator gives UNDEFINED", "has color %d, but colors are 0 or more", color)
+	}
+	return c.split(collectives, inner, color, key)
+}
+
+func (c *Comm) split(collectives Collectives, inner *Comm, color, key int) *Comm {
+	call, all := c.Call(), make([][2]int64, c.size)
+	collectives.Allgather(inner, fabric.Wrap(fabric.Int64, []int64{int64(color), int64(key)}), fabric.Wrap(fabric.Int64, all))
+	c.SetCall(call, c.Place())
 	if color == Undefined {
+		c.derived++
 		return nil
 	}
 	var members []int32
@@ -98,15 +173,68 @@ func (c *Comm) Split(collectives Collectives, color, key int) *Comm {
 		}
 	}
 	slices.SortStableFunc(members, func(a, b int32) int { return cmp.Compare(all[a][1], all[b][1]) })
-	split := &Comm{
-		process: c.process, endpoint: c.endpoint, members: members, context: c.endpoint.layer.context(c, color),
-		rank: slices.Index(members, int32(c.rank)), size: len(members),
-	}
+	split := c.subset(members, slices.Index(members, int32(c.rank)), c.derive(color, len(members)))
 	for i, rank := range members {
 		members[i] = int32(c.WorldRank(int(rank)))
 	}
 	return split
 }
 
-// Dup returns the same group in a new context.
-func (c *Comm) Dup(collectives Collectives) *Comm { return c.Split(collectives, 0, c.rank) }
+// Dup returns the same group and grid in a new context.
+func (c *Comm) Dup(collectives Collectives) *Comm {
+	dup := c.split(collectives, c.Begin(Collective{Name: "Dup"}), 0, c.rank)
+	if c.IsCart() {
+		dup.about.grid = c.about.grid
+	}
+	return dup
+}
+
+// Create returns the communicator of a group, and nil to ranks outside it. Every rank of c calls it.
+func (c *Comm) Create(collectives Collectives, g Group) *Comm {
+	inner := c.Begin(Collective{Name: "Create"})
+	c.checkSubgroup(g)
+	rank := g.Rank(c.ID)
+	if rank == Undefined {
+		return c.split(collectives, inner, Undefined, 0)
+	}
+	created := c.split(collectives, inner, g[0], rank)
+	if !slices.Equal(created.Group(), g) {
+		c.Fail(trace.Finding{
+			Kind: trace.CollectiveMismatch, Hint: "every member of a group must give that same group",
+			Message: fmt.Sprintf("rank %d's Create is given the group %v, but not all of those ranks give it", c.ID, g),
+		})
+	}
+	return created
+}
+
+// CreateGroup is Create, called by the group's members alone.
+func (c *Comm) CreateGroup(collectives Collectives, g Group, tag int) *Comm {
+	c.mark("Create_group")
+	c.checkSubgroup(g)
+	rank := g.Rank(c.ID)
+	if rank == Undefined {
+		return nil
+	}
+	members := make([]int32, len(g))
+	for i, world := range g {
+		members[i] = int32(world)
+	}
+	// No rank leaves the exchange before all have taken the context, so the key is free for the next call.
+	key := contextKey{parent: c.context, color: tag, members: fmt.Sprint(g)}
+	meeting := c.subset(members, rank, c.endpoint.layer.context(key, len(g)))
+	return meeting.split(collectives, meeting.Begin(Collective{Name: "Create_group"}), 0, rank)
+}
+
+func (c *Comm) checkSubgroup(g Group) {
+	if outside := g.Difference(c.Group()); len(outside) > 0 {
+		c.Refuse("a new communicator's group is part of its parent's", "is given a group with world rank %d, which is not in %s", outside[0], c.Name())
+	}
+}
+
+// Free ends the program's use of a communicator that it has made. What is under way on it goes on.
+func (c *Comm) Free() {
+	c.mark("Free")
+	if c.about == nil || c.about.call == "" {
+		c.Refuse("free only the communicators that the program has made", "is given %s", c.Name())
+	}
+}

@@ -44,7 +44,10 @@ func (e *endpoint) Describe() fabric.Wait {
 		}
 		if pending++; pending == 1 {
 			wait = q.describe()
-		} else if q.peer == match.Any {
+			if l := e.layer.library; l != nil && l.drained {
+				wait = l.retell(q, wait)
+			}
+		} else if q.peer == match.Any || q.peer == ProcNull {
 			wait.Anyone = true
 		} else {
 			wait.On = append(wait.On, int(q.peer))
@@ -60,12 +63,18 @@ func (q *Request) describe() fabric.Wait {
 	if q.sending {
 		return q.describeSend()
 	}
+	if q.peer == ProcNull {
+		return fabric.Wait{For: "for a nonblocking collective", Anyone: true}
+	}
 	wait := fabric.Wait{For: "for a message " + q.wanted(), Anyone: q.peer == match.Any}
 	if !wait.Anyone {
 		wait.On = []int{int(q.peer)}
 	}
 	if t := q.nearMiss(); t != nil {
 		wait.Detail = fmt.Sprintf("a message %s, sent%s, lies unmatched", t.origin(), atText(t.place))
+		if t.envelope.Context != q.envelope.Context {
+			wait.Detail += " on another communicator"
+		}
 		wait.Hint = "a receive takes only a message whose source, tag and communicator all agree with it"
 	}
 	return wait
@@ -79,7 +88,18 @@ func (q *Request) nearMiss() *transfer {
 	if t := unexpected.Peek(otherTag); t != nil {
 		return t
 	}
-	return unexpected.Peek(otherSource)
+	if t := unexpected.Peek(otherSource); t != nil {
+		return t
+	}
+	if l := q.endpoint.layer.library; l == nil || !l.drained || isCollective(q.envelope.Context) {
+		return nil
+	}
+	for envelope, t := range unexpected.All {
+		if !isCollective(envelope.Context) && t.From.Rank().ID == int(q.peer) {
+			return t
+		}
+	}
+	return nil
 }
 
 func (q *Request) describeSend() fabric.Wait {
@@ -123,6 +143,9 @@ func (t *transfer) reportMisfit(q *Request) {
 		finding.Kind, finding.Hint = trace.TypeMismatch, "MPI converts nothing: use one type on both sides"
 		finding.Message = fmt.Sprintf("rank %d sends %s%s, but rank %d receives it as %s%s",
 			sender, t.typ, atText(t.place), receiver, q.buffer.Type, atText(q.place))
+	}
+	if isCollective(t.envelope.Context) {
+		finding.Kind, finding.Hint = trace.CollectiveMismatch, "in a collective, what one rank sends must be exactly what the other expects from it"
 	}
 	t.layer.fabric.Report(finding.At(receiver, q.place).At(sender, t.place))
 }

@@ -14,6 +14,7 @@ type layer struct {
 	endpoints []endpoint
 	observer  Observer
 	explorer  *explorer // nil unless orders are explored
+	library   *library  // nil until a user's program needs it
 	requests  engine.Pool[Request]
 	transfers engine.Pool[transfer]
 	contexts  contexts

@@ -63,6 +63,13 @@ func (c *Comm) Irecv(b fabric.Buffer, source, tag int) *Request {
 // Sendrecv sends and receives at once, so that a ring of them cannot deadlock.
 func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, source, receiveTag int) Status {
 	c.enter("Sendrecv", dest, sendTag, out.Size())
+	if c.Fabric.Checked && dest != ProcNull && source != ProcNull && !isCollective(c.context) && overlap(out, in) {
+		c.ReportOverlap()
+	}
+	return c.exchange(out, dest, sendTag, in, source, receiveTag)
+}
+
+func (c *Comm) exchange(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, source, receiveTag int) Status {
 	send := c.send(out, dest, sendTag, false)
 	receive := c.receive(in, source, receiveTag)
 	c.endpoint.await(2, send, receive)
@@ -79,8 +86,7 @@ func (c *Comm) Probe(source, tag int) Status {
 			return status
 		}
 		e := c.endpoint
-		wanted, peer := c.pattern(source, tag)
-		e.probing, e.waits = true, append(e.waits[:0], &Request{endpoint: e, envelope: wanted, peer: int32(peer)})
+		e.probing, e.waits = true, append(e.waits[:0], c.sought(source, tag))
 		c.Block(e)
 		e.probing = false
 	}
@@ -89,8 +95,15 @@ func (c *Comm) Probe(source, tag int) Status {
 // Iprobe is Probe without the waiting, at the cost of one poll.
 func (c *Comm) Iprobe(source, tag int) (Status, bool) {
 	c.enter("Iprobe", source, tag, trace.None)
-	c.Poll()
-	return c.peek(source, tag, true)
+	c.poll()
+	status, found := c.peek(source, tag, true)
+	return status, c.polled(found, func() fabric.Wait { return c.sought(source, tag).describe() })
+}
+
+// sought is what a probe looks for, as a receive that is never posted.
+func (c *Comm) sought(source, tag int) *Request {
+	wanted, peer := c.pattern(source, tag)
+	return &Request{endpoint: c.endpoint, envelope: wanted, peer: int32(peer)}
 }
 
 var nothingReceived = Status{Source: ProcNull, Tag: AnyTag}
@@ -126,11 +139,11 @@ func (c *Comm) send(b fabric.Buffer, dest, tag int, synchronous bool) *Request {
 	if dest == ProcNull {
 		return c.nullRequest()
 	}
-	if uint(dest) >= uint(c.size) {
-		c.refuseRank("sends to", dest)
+	if uint(dest) >= uint(c.size) || uint(tag) > MaxTag {
+		c.checkSend(dest, tag)
 	}
-	if uint(tag) > MaxTag {
-		c.refuseTag(tag)
+	if c.Fabric.Checked && !isCollective(c.context) {
+		b.Touch(false)
 	}
 	peer := c.WorldRank(dest)
 	q := c.endpoint.newRequest(c.Port(0, 0), b, match.Envelope{Context: c.context, Source: int32(c.rank), Tag: int32(tag)}, peer)
@@ -139,14 +152,27 @@ func (c *Comm) send(b fabric.Buffer, dest, tag int, synchronous bool) *Request {
 	return q
 }
 
+func (c *Comm) checkSend(dest, tag int) {
+	if uint(dest) >= uint(c.size) {
+		c.refuseRank("sends to", dest)
+	}
+	if uint(tag) > MaxTag {
+		c.refuseTag(tag)
+	}
+}
+
 func (c *Comm) receive(b fabric.Buffer, source, tag int) *Request {
 	if source == ProcNull {
 		return c.nullRequest()
 	}
 	wanted, peer := c.pattern(source, tag)
+	if c.Fabric.Checked && !isCollective(c.context) {
+		b.Touch(true)
+	}
 	q := c.endpoint.newRequest(c.Port(0, 0), b, wanted, peer)
 	q.elastic = b == Elastic
-	c.endpoint.post(q)
+	// A nonblocking collective's thread waits by itself, but shares its rank's queues.
+	c.endpoint.layer.endpoints[c.ID].post(q)
 	return q
 }
 
@@ -193,10 +219,18 @@ func (c *Comm) finish(q *Request) Status {
 	return q.retire()
 }
 
+// valueText names a special value that stands where it may not.
+func valueText(noun string, value int) string {
+	if names := [...]string{"ANY_SOURCE", "ANY_TAG", "PROC_NULL", "UNDEFINED"}; Undefined <= value && value <= AnySource {
+		return names[AnySource-value]
+	}
+	return fmt.Sprint(noun, " ", value)
+}
+
 func (c *Comm) refuseRank(verb string, rank int) {
 	c.Fail(trace.Finding{
 		Kind:    trace.BadArgument,
-		Message: fmt.Sprintf("rank %d's %s %s rank %d, but ranks run 0..%d", c.ID, c.Call(), verb, rank, c.size-1),
+		Message: fmt.Sprintf("rank %d's %s %s %s, but ranks run 0..%d", c.ID, c.Call(), verb, valueText("rank", rank), c.size-1),
 		Hint:    "to wrap around a ring, use (rank + 1) % size and (rank - 1 + size) % size; where there is no partner, skip the call or use PROC_NULL",
 	})
 }
@@ -204,7 +238,7 @@ func (c *Comm) refuseRank(verb string, rank int) {
 func (c *Comm) refuseTag(tag int) {
 	c.Fail(trace.Finding{
 		Kind:    trace.BadArgument,
-		Message: fmt.Sprintf("rank %d's %s has tag %d, but tags run 0..%d", c.ID, c.Call(), tag, MaxTag),
+		Message: fmt.Sprintf("rank %d's %s has %s, but tags run 0..%d", c.ID, c.Call(), valueText("tag", tag), MaxTag),
 		Hint:    "only a receive or a probe may leave the tag open, with ANY_TAG",
 	})
 }

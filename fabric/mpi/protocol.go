@@ -1,6 +1,8 @@
 package mpi
 
 import (
+	"slices"
+
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
@@ -138,7 +140,7 @@ func (t *transfer) match() {
 // post matches a receive with the oldest message that waits for it, or leaves it waiting.
 func (e *endpoint) post(q *Request) {
 	q.start(q.step)
-	if x := e.layer.explorer; x != nil && x.hold(q) {
+	if x := e.layer.explorer; x != nil && !isCollective(q.envelope.Context) && x.hold(q) {
 		return
 	}
 	t := e.unexpected.Take(q.envelope)
@@ -154,6 +156,29 @@ func (e *endpoint) post(q *Request) {
 		e.showClaimed(q, t)
 	}
 	t.pair(q)
+}
+
+// withdraw takes back a receive, and reports whether it was still unmatched.
+func (e *endpoint) withdraw(q *Request) bool {
+	before, x := e.posted.Len(), e.layer.explorer
+	e.posted.Remove(q)
+	if e.posted.Len() == before && (x == nil || !x.drop(q)) {
+		return false
+	}
+	if e.layer.fabric.Log != nil {
+		e.shown().posted.Update(e.rank.Cause(), removal(q.key), "Rank %d cancels its receive %s.", e.rank.ID, q.wanted())
+	}
+	if x != nil {
+		x.matchNamed(e)
+	}
+	return true
+}
+
+// expects reports whether a receive is posted that could take a message.
+func (e *endpoint) expects(envelope match.Envelope) bool {
+	x := e.layer.explorer
+	return e.posted.Peek(envelope) != nil ||
+		x != nil && slices.ContainsFunc(x.held[e.rank.ID], func(h *heldReceive) bool { return h.envelope.Matches(envelope) })
 }
 
 // pair goes on with a transfer that has met its receive.

@@ -142,15 +142,49 @@ func (q *Request) Test() (Status, bool) {
 	r := q.endpoint.rank
 	r.Enter("Test", trace.None, trace.None, trace.None)
 	r.Poll()
-	x := q.endpoint.layer.explorer
-	if x != nil && !q.done {
-		r.AwaitQuiet()
-	}
-	if !q.done || x != nil && !x.sees(q.endpoint, q) {
+	if !q.endpoint.notices(1, q) {
 		return Status{}, false
 	}
-	r.Settle()
 	return q.retire(), true
+}
+
+// notices reports whether a poll finds at least count of the requests complete.
+func (e *endpoint) notices(count int, requests ...*Request) bool {
+	x := e.layer.explorer
+	if x != nil && len(completed(requests)) < len(requests) {
+		e.rank.AwaitQuiet()
+	}
+	done := completed(requests)
+	if len(done) < count || x != nil && !x.sees(e, requests[done[0]]) {
+		return false
+	}
+	e.rank.Settle()
+	return true
+}
+
+// completed returns the indexes of the requests that are complete.
+func completed(requests []*Request) []int {
+	var done []int
+	for i, q := range requests {
+		if q.done {
+			done = append(done, i)
+		}
+	}
+	return done
+}
+
+// awaitAny blocks until a request is complete. Exploration waits for all that could be.
+func (e *endpoint) awaitAny(requests []*Request) {
+	e.await(1, requests...)
+	if e.layer.explorer != nil {
+		e.rank.AwaitQuiet()
+	}
+}
+
+// choose returns the index of one of the complete requests.
+func (e *endpoint) choose(requests []*Request) int {
+	done := completed(requests)
+	return done[e.rank.Fabric.Choose(fabric.Choice{Kind: "waitany", Rank: e.rank.ID, Options: done})]
 }
 
 // Waitall blocks until all the requests are complete.
@@ -170,16 +204,7 @@ func Waitall(requests ...*Request) {
 func Waitany(requests ...*Request) (int, Status) {
 	e := requests[0].endpoint
 	e.rank.Enter("Waitany", trace.None, trace.None, trace.None)
-	e.await(1, requests...)
-	if e.layer.explorer != nil {
-		e.rank.AwaitQuiet()
-	}
-	var done []int
-	for i, q := range requests {
-		if q.done {
-			done = append(done, i)
-		}
-	}
-	chosen := done[e.rank.Fabric.Choose(fabric.Choice{Kind: "waitany", Rank: e.rank.ID, Options: done})]
+	e.awaitAny(requests)
+	chosen := e.choose(requests)
 	return chosen, requests[chosen].retire()
 }

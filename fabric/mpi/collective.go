@@ -1,0 +1,114 @@
+package mpi
+
+import (
+	"strings"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+)
+
+// Collective is one rank's call of a collective, as the checks see it. Only Name is required.
+type Collective struct {
+	Name string
+	Root int
+	Op   *Op
+	// Block has the size and type that all ranks must agree on.
+	Block fabric.Buffer
+	// Sends and Receives take its place where sizes vary. They are empty where nothing moves.
+	Sends, Receives func(peer int) fabric.Buffer
+	// Reads and Writes are the program's buffers.
+	Reads, Writes fabric.Buffer
+}
+
+// Begin starts a collective, and returns the communicator for its messages. A call
+// that disagrees with another rank's does not return. Inside a collective it does nothing.
+func (c *Comm) Begin(call Collective) *Comm {
+	if t := c.task; t != nil && !t.begun {
+		t.begin(c, &call)
+	} else if !isCollective(c.context) {
+		c.Enter(call.Name, trace.None, trace.None, call.Block.Size())
+		if r := c.checkCollective(c, &call); r != nil {
+			c.user().inside = r
+		}
+	}
+	return c.Inner()
+}
+
+// checkCollective runs on c's thread for a call on a communicator. It returns nil in an unchecked run.
+func (c *Comm) checkCollective(on *Comm, call *Collective) *round {
+	if uint(call.Root) >= uint(c.size) {
+		c.Refuse("the root is a rank of the communicator, and the same on all of them",
+			"has root %d, but ranks run 0..%d", call.Root, c.size-1)
+	}
+	if !c.Fabric.Checked {
+		return nil
+	}
+	for _, b := range [...]fabric.Buffer{call.Block, call.Reads} {
+		if call.Op != nil && b.Size() > 0 {
+			c.CheckOp(call.Op, b.Type)
+		}
+	}
+	call.Reads.Touch(false)
+	call.Writes.Touch(true)
+	r := on.register(call)
+	for r.differs != nil {
+		c.Block(fabric.Wait{For: "in a collective that the ranks disagree about"})
+	}
+	return r
+}
+
+// task is a nonblocking collective: a thread of its rank that shares the CPU with the program.
+type task struct {
+	handle *Handle
+	thread *endpoint
+	round  *round
+	begun  bool
+}
+
+// StartCollective runs a blocking collective beside the program, as its nonblocking form.
+func (c *Comm) StartCollective(body func(*Comm)) *Handle {
+	q := c.nullRequest()
+	q.done, q.status = false, emptyStatus
+	h := &Handle{comm: c}
+	h.task = &task{handle: h}
+	// Each has its own context, since several may be under way at once.
+	inner := *c
+	inner.context, inner.inner, inner.task = c.derive(0, c.size)+1, nil, h.task
+	c.Fork(func(thread *fabric.Rank) {
+		h.task.thread = &endpoint{layer: c.endpoint.layer, rank: thread}
+		inner.process, inner.endpoint = thread, h.task.thread
+		body(&inner)
+		q.clock = thread.Stamp()
+		q.complete(thread.Cause())
+	})
+	h.activate(q)
+	return h
+}
+
+// begin runs on the new thread while the program's own is still inside its call.
+func (t *task) begin(thread *Comm, call *Collective) {
+	owner := t.handle.comm
+	t.begun, call.Name = true, "I"+strings.ToLower(call.Name)
+	owner.Enter(call.Name, trace.None, trace.None, call.Block.Size())
+	thread.SetCall(call.Name, owner.Place())
+	thread.SetCause(owner.Cause())
+	t.round = thread.checkCollective(owner, call)
+	t.handle.guard(call.Reads, false)
+	t.handle.guard(call.Writes, true)
+}
+
+// retell words a deadlocked wait inside a collective in the program's terms.
+func (l *library) retell(q *Request, wait fabric.Wait) fabric.Wait {
+	rank := q.endpoint.rank
+	u := &l.users[rank.ID]
+	if r := u.inside; r != nil && r.ledger.comm.context+1 == q.envelope.Context {
+		rank.SetCall(r.calls[0].name, rank.Place())
+		return r.explain(wait)
+	}
+	for _, h := range u.open {
+		if h.request == q && h.task != nil && h.task.round != nil {
+			return h.task.round.explain(h.task.thread.Describe())
+		}
+	}
+	return wait
+}

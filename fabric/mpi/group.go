@@ -1,0 +1,114 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Group is an ordered set of world ranks.
+type Group []int
+
+// Likeness is the outcome of comparing two groups or communicators.
+type Likeness int
+
+// The outcomes, from closest to furthest.
+const (
+	Identical Likeness = iota
+	Congruent          // communicators of one group
+	Similar            // the same members in another order
+	Unequal
+)
+
+// Group returns the communicator's members.
+func (c *Comm) Group() Group {
+	g := make(Group, c.size)
+	for rank := range g {
+		g[rank] = c.WorldRank(rank)
+	}
+	return g
+}
+
+// Rank returns a world rank's number in the group, or Undefined.
+func (g Group) Rank(world int) int {
+	if rank := slices.Index(g, world); rank >= 0 {
+		return rank
+	}
+	return Undefined
+}
+
+// Include returns the group of some of the ranks, in the order given. Errors here complete "rank 0's Group_incl ...".
+func (g Group) Include(ranks []int) (Group, error) {
+	chosen, seen := make(Group, len(ranks)), make([]bool, len(g))
+	for i, rank := range ranks {
+		if err := g.check(rank); err != nil {
+			return nil, err
+		}
+		if seen[rank] {
+			return nil, fmt.Errorf("names rank %d twice", rank)
+		}
+		chosen[i], seen[rank] = g[rank], true
+	}
+	return chosen, nil
+}
+
+func (g Group) check(rank int) error {
+	if uint(rank) >= uint(len(g)) {
+		return fmt.Errorf("names rank %d, but the group's ranks run 0..%d", rank, len(g)-1)
+	}
+	return nil
+}
+
+// Exclude returns the group without some of its ranks.
+func (g Group) Exclude(ranks []int) (Group, error) {
+	excluded, err := g.Include(ranks)
+	return g.Difference(excluded), err
+}
+
+// Translate returns the numbers that ranks of g have in another group.
+func (g Group) Translate(ranks []int, other Group) ([]int, error) {
+	translated := slices.Clone(ranks)
+	for i, rank := range ranks {
+		if rank == ProcNull {
+			continue
+		}
+		if err := g.check(rank); err != nil {
+			return nil, err
+		}
+		translated[i] = other.Rank(g[rank])
+	}
+	return translated, nil
+}
+
+// Union returns g followed by the rest of other.
+func (g Group) Union(other Group) Group { return slices.Concat(g, other.Difference(g)) }
+
+// Intersection returns the members of g that are in other.
+func (g Group) Intersection(other Group) Group { return g.Difference(g.Difference(other)) }
+
+// Difference returns the members of g that are not in other.
+func (g Group) Difference(other Group) Group {
+	sorted := slices.Sorted(slices.Values(other))
+	return slices.DeleteFunc(slices.Clone(g), func(world int) bool {
+		_, found := slices.BinarySearch(sorted, world)
+		return found
+	})
+}
+
+// Compare returns Identical, Similar or Unequal.
+func (g Group) Compare(other Group) Likeness {
+	switch {
+	case slices.Equal(g, other):
+		return Identical
+	case len(g) == len(other) && len(g.Difference(other)) == 0:
+		return Similar
+	}
+	return Unequal
+}
+
+// Compare tells how alike two communicators are.
+func (c *Comm) Compare(other *Comm) Likeness {
+	if c.context == other.context {
+		return Identical
+	}
+	return max(Congruent, c.Group().Compare(other.Group()))
+}

@@ -1,0 +1,202 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+)
+
+// Handle is a request as a user's program holds it. Unlike a Request it stays
+// valid when complete, and is checked. A nil or inactive one is MPI's null request.
+type Handle struct {
+	comm    *Comm
+	request *Request // nil while inactive
+	// restart is set in a persistent request.
+	restart   func()
+	task      *task
+	call      string
+	place     *trace.Place
+	guards    []*guard
+	index     int // among its rank's open handles
+	cancelled bool
+	listed    bool // seen already among the handles of one call
+}
+
+// StartSend is Isend and its other modes.
+func (c *Comm) StartSend(mode Mode, b fabric.Buffer, dest, tag int) *Handle {
+	c.enter(modeNames[mode].nonblocking, dest, tag, b.Size())
+	h := &Handle{comm: c}
+	h.startSend(mode, b, dest, tag)
+	return h
+}
+
+// StartRecv is Irecv.
+func (c *Comm) StartRecv(b fabric.Buffer, source, tag int) *Handle {
+	c.enter("Irecv", source, tag, b.Size())
+	h := &Handle{comm: c}
+	h.startReceive(b, source, tag)
+	return h
+}
+
+// SendInit makes a persistent send, which Start sets going.
+func (c *Comm) SendInit(mode Mode, b fabric.Buffer, dest, tag int) *Handle {
+	c.enter(modeNames[mode].blocking+"_init", dest, tag, b.Size())
+	if dest != ProcNull {
+		c.checkSend(dest, tag)
+	}
+	h := &Handle{comm: c}
+	h.restart = func() {
+		c.enter("Start", dest, tag, b.Size())
+		h.startSend(mode, b, dest, tag)
+	}
+	return h
+}
+
+// RecvInit makes a persistent receive.
+func (c *Comm) RecvInit(b fabric.Buffer, source, tag int) *Handle {
+	c.enter("Recv_init", source, tag, b.Size())
+	if source != ProcNull {
+		c.pattern(source, tag)
+	}
+	h := &Handle{comm: c}
+	h.restart = func() {
+		c.enter("Start", source, tag, b.Size())
+		h.startReceive(b, source, tag)
+	}
+	return h
+}
+
+func (h *Handle) startSend(mode Mode, b fabric.Buffer, dest, tag int) {
+	h.activate(h.comm.handOver(h.comm.sendIn(mode, b, dest, tag)))
+	if dest != ProcNull {
+		h.guard(b, false)
+	}
+}
+
+func (h *Handle) startReceive(b fabric.Buffer, source, tag int) {
+	h.activate(h.comm.receive(b, source, tag))
+	if source != ProcNull {
+		h.guard(b, true)
+	}
+}
+
+// Start sets a persistent request going.
+func (h *Handle) Start() {
+	if h.restart == nil || h.Active() {
+		h.comm.mark("Start")
+		h.comm.Refuse("Start takes a request from Send_init or Recv_init, and each Start needs its Wait before the next",
+			"is given the request of %s%s, which is not an idle persistent one", h.call, atText(h.place))
+	}
+	h.restart()
+}
+
+// Active reports whether the request has been started, and no wait or test has completed it.
+func (h *Handle) Active() bool { return h != nil && h.request != nil }
+
+// Persistent reports whether the request can be started again.
+func (h *Handle) Persistent() bool { return h != nil && h.restart != nil }
+
+// Cancelled reports whether Cancel stopped the request's latest operation.
+func (h *Handle) Cancelled() bool { return h != nil && h.cancelled }
+
+// Cancel withdraws a receive that nothing has matched. Anything else goes on, as MPI allows. A wait must still follow.
+func (h *Handle) Cancel() {
+	h.comm.mark("Cancel")
+	h.refuseCollective()
+	if q := h.request; q != nil && !q.sending && !q.done && q.endpoint.withdraw(q) {
+		h.cancelled, q.status, q.peer = true, emptyStatus, ProcNull
+		q.complete(h.comm.Cause())
+	}
+}
+
+// Free gives the request up. An operation that is under way goes on.
+func (h *Handle) Free() {
+	h.comm.mark("Request_free")
+	h.refuseCollective()
+	if h.restart = nil; h.Active() {
+		h.deactivate()
+	}
+}
+
+func (h *Handle) refuseCollective() {
+	if h.task != nil && h.Active() {
+		h.comm.Refuse("a nonblocking collective can only be completed, by a Wait or a Test", "is given the request of %s%s", h.call, atText(h.place))
+	}
+}
+
+func (h *Handle) activate(q *Request) {
+	u := h.comm.user()
+	h.request, h.call, h.place, h.cancelled = q, h.comm.Call(), h.comm.Place(), false
+	h.index, u.open = len(u.open), append(u.open, h)
+}
+
+func (h *Handle) deactivate() {
+	u := h.comm.user()
+	last := u.open[len(u.open)-1]
+	u.open[h.index], last.index = last, h.index
+	u.open, h.request = u.open[:len(u.open)-1], nil
+	for _, g := range h.guards {
+		at := slices.Index(g.memory.Watchers, fabric.Watcher(g))
+		g.memory.Watchers = slices.Delete(g.memory.Watchers, at, at+1)
+	}
+	h.guards = nil
+}
+
+// guard watches the bytes that a pending request owns.
+type guard struct {
+	handle       *Handle
+	memory       *fabric.Memory
+	offset, size int
+	receiving    bool
+}
+
+func (h *Handle) guard(b fabric.Buffer, receiving bool) {
+	if !h.comm.Fabric.Checked {
+		return
+	}
+	for piece := range b.Pieces {
+		if memory, offset := piece.Memory(); memory != nil && piece.Size() > 0 {
+			g := &guard{h, memory, offset, piece.Size(), receiving}
+			h.guards, memory.Watchers = append(h.guards, g), append(memory.Watchers, g)
+		}
+	}
+}
+
+// Touched implements fabric.Watcher.
+func (g *guard) Touched(offset, size int, write bool) {
+	if (write || g.receiving) && offset < g.offset+g.size && g.offset < offset+size {
+		verb := "reads"
+		if write {
+			verb = "writes"
+		}
+		g.handle.ReportUse(verb + " a buffer" + atText(g.handle.comm.Locate()))
+	}
+}
+
+// ReportUse reports that the program, at its present line, uses the pending request's buffer.
+// The text completes "rank 0 ...": "writes a buffer at ring.c:9".
+func (h *Handle) ReportUse(use string) {
+	c := h.comm
+	c.Fabric.Report(trace.Finding{
+		Kind:    trace.BufferInUse,
+		Message: fmt.Sprintf("rank %d %s while its %s%s is still using it", c.ID, use, h.call, atText(h.place)),
+		Hint:    "a buffer belongs to its request until a Wait or a Test completes it: wait first, or use another buffer",
+	}.At(c.ID, h.place).At(c.ID, c.Place()))
+}
+
+// ReportOverlap reports that the present call sends from and receives into the same bytes.
+func (c *Comm) ReportOverlap() {
+	c.Fabric.Report(trace.Finding{
+		Kind:    trace.BufferInUse,
+		Message: fmt.Sprintf("rank %d's %s receives into the buffer that it sends from", c.ID, c.Call()),
+		Hint:    "use two buffers, or else Sendrecv_replace or, in a collective, IN_PLACE",
+	}.At(c.ID, c.Place()))
+}
+
+func overlap(a, b fabric.Buffer) bool {
+	memory, start := a.Memory()
+	other, otherStart := b.Memory()
+	return memory != nil && memory == other && max(start, otherStart) < min(start+a.Size(), otherStart+b.Size())
+}

@@ -1,0 +1,87 @@
+package mpi
+
+import (
+	"fmt"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+)
+
+// library is the state that only users' programs need. It is apart from the
+// layer, so that a built-in algorithm's messages pay nothing for it.
+type library struct {
+	fabric *fabric.Fabric
+	users  []user
+	// ledgers hold the unfinished collectives of each communicator, in the order of their making.
+	ledgers  []*ledger
+	ledgerOf map[int32]*ledger
+	polling  polling
+	// drained is set once the run has had nothing left to do, when waits are worth telling in full.
+	drained bool
+}
+
+// user is one rank's share of the library.
+type user struct {
+	self   *Comm
+	inside *round // its latest blocking collective
+	// open holds the active handles; each knows its index.
+	open []*Handle
+	// attached is the room for buffered sends, which the ones in buffered take.
+	attached int
+	buffered []*Request
+	spin     spin
+}
+
+func newLibrary(f *fabric.Fabric) *library {
+	return &library{fabric: f, users: make([]user, f.Size()), ledgerOf: map[int32]*ledger{}}
+}
+
+func (c *Comm) library() *library {
+	l := c.endpoint.layer
+	if l.library == nil {
+		l.library = fabric.Layer(l.fabric, newLibrary)
+	}
+	return l.library
+}
+
+func (c *Comm) user() *user { return &c.library().users[c.ID] }
+
+// Idle implements fabric.Idler. It starts nothing: by now every rank has made all the collective calls that it can.
+func (l *library) Idle() bool {
+	l.drained = true
+	l.reportMismatch()
+	return false
+}
+
+// Audit implements fabric.Auditor.
+func (l *library) Audit() {
+	for id := range l.users {
+		for _, h := range l.users[id].open {
+			l.fabric.Report(trace.Finding{
+				Kind:    trace.RequestLeak,
+				Message: fmt.Sprintf("rank %d never completes the request of its %s%s", id, h.call, atText(h.place)),
+				Hint:    "keep each request, and give it to a Wait, or to a Test until that succeeds",
+			}.At(id, h.place))
+		}
+	}
+}
+
+// Refuse fails the rank for an argument of its present call. The text completes "rank 0's Send ...".
+func (c *Comm) Refuse(hint, format string, args ...any) {
+	c.Fail(trace.Finding{
+		Kind: trace.BadArgument, Hint: hint,
+		Message: fmt.Sprintf("rank %d's %s ", c.ID, c.Call()) + fmt.Sprintf(format, args...),
+	})
+}
+
+// Abort ends the rank with a finding. The others stop when they need it.
+func (c *Comm) Abort(code int) {
+	c.mark("Abort")
+	c.Fail(trace.Finding{
+		Kind: trace.Crash, Message: fmt.Sprintf("rank %d calls Abort with code %d", c.ID, code),
+		Hint: "the program gave up by itself; what it printed may say why",
+	})
+}
+
+// mark enters a call that has no peer, tag or size.
+func (c *Comm) mark(name string) { c.Enter(name, trace.None, trace.None, trace.None) }

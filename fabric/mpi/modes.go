@@ -1,0 +1,98 @@
+package mpi
+
+import (
+	"fmt"
+	"slices"
+
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi/match"
+)
+
+// Mode says when a send may complete.
+type Mode uint8
+
+// The modes of Send, Ssend, Bsend and Rsend.
+const (
+	Standard Mode = iota
+	Synchronous
+	Buffered
+	Ready
+)
+
+var modeNames = [...]struct{ blocking, nonblocking string }{
+	{"Send", "Isend"}, {"Ssend", "Issend"}, {"Bsend", "Ibsend"}, {"Rsend", "Irsend"},
+}
+
+// SendIn is a blocking send in any mode.
+func (c *Comm) SendIn(mode Mode, b fabric.Buffer, dest, tag int) {
+	c.enter(modeNames[mode].blocking, dest, tag, b.Size())
+	c.finish(c.sendIn(mode, b, dest, tag))
+}
+
+func (c *Comm) sendIn(mode Mode, b fabric.Buffer, dest, tag int) *Request {
+	switch {
+	case dest == ProcNull:
+	case mode == Buffered:
+		return c.sendBuffered(b, dest, tag)
+	case mode == Ready && c.Fabric.Checked:
+		c.checkReady(dest, tag)
+	}
+	return c.send(b, dest, tag, mode == Synchronous)
+}
+
+// sendBuffered leaves a copy to go on its own, and returns a request that is already complete.
+func (c *Comm) sendBuffered(b fabric.Buffer, dest, tag int) *Request {
+	u := c.user()
+	u.buffered = slices.DeleteFunc(u.buffered, func(q *Request) bool { return q.done })
+	room := u.attached
+	for _, q := range u.buffered {
+		room -= q.buffer.Size()
+	}
+	if b.Size() > room {
+		c.Refuse("attach a buffer that holds every buffered message that may be on its way at once",
+			"needs %s, but the attached buffer has %s free of %s", units.Size(b.Size()), units.Size(room), units.Size(u.attached))
+	}
+	c.Spend(c.Fabric.Machine.CopyBandwidth.Times(b.Size()), trace.Copying, "copying into the attached buffer")
+	u.buffered = append(u.buffered, c.handOver(c.send(b, dest, tag, false)))
+	return c.nullRequest()
+}
+
+// Attach gives the rank room for buffered sends.
+func (c *Comm) Attach(bytes int) {
+	c.mark("Buffer_attach")
+	u := c.user()
+	if bytes < 0 || u.attached > 0 {
+		c.Refuse("a rank has one attached buffer, of 0 bytes or more; detach it before attaching another",
+			"offers %d bytes, with %d already attached", bytes, u.attached)
+	}
+	u.attached = bytes
+}
+
+// Detach waits until the buffered messages have gone, and takes their room away.
+func (c *Comm) Detach() {
+	c.mark("Buffer_detach")
+	u := c.user()
+	c.endpoint.await(len(u.buffered), u.buffered...)
+	u.attached, u.buffered = 0, nil
+}
+
+func (c *Comm) checkReady(dest, tag int) {
+	c.checkSend(dest, tag)
+	peer := c.WorldRank(dest)
+	if !c.endpoint.layer.endpoints[peer].expects(match.Envelope{Context: c.context, Source: int32(c.rank), Tag: int32(tag)}) {
+		c.Fabric.Report(trace.Finding{
+			Kind:    trace.BadArgument,
+			Message: fmt.Sprintf("rank %d's %s starts before rank %d has posted its receive", c.ID, c.Call(), peer),
+			Hint:    "a ready send needs proof that the receive is posted, such as a Barrier after the Irecv; otherwise use Send",
+		}.At(c.ID, c.Place()))
+	}
+}
+
+// SendrecvReplace is Sendrecv with one buffer.
+func (c *Comm) SendrecvReplace(b fabric.Buffer, dest, sendTag, source, receiveTag int) Status {
+	c.enter("Sendrecv_replace", dest, sendTag, b.Size())
+	c.Spend(c.Fabric.Machine.CopyBandwidth.Times(b.Size()), trace.Copying, "copying the outgoing message aside")
+	return c.exchange(b, dest, sendTag, b, source, receiveTag)
+}

@@ -1,0 +1,121 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+)
+
+// DefaultMaxPolls bounds the polls that find nothing while no rank does anything but poll.
+const DefaultMaxPolls = 500_000
+
+const (
+	// After exactPolls in a row, one poll stands for as many as make up 1/pollGrowth of the
+	// time spent so far. A wait of any length then takes a few thousand, and ends at most 0.4% late.
+	exactPolls  = 2048
+	pollGrowth  = 256
+	longestPoll = 100 * engine.Millisecond
+	// pollWindow is how many polls pass between looks at what else the run is doing.
+	pollWindow = 1024
+)
+
+// spin is one rank's present series of polls that find nothing.
+type spin struct {
+	polls       int
+	since, last engine.Time
+	window      int  // the latest in which it polled, counted from 1
+	timed       bool // it reads the clock, so it may be waiting for a time
+}
+
+// polling tells a run that waits for something from one that polls for ever.
+type polling struct {
+	windows, polls, pollers int
+	busy                    bool // something other than the pollers was under way in the last window
+	futile                  int  // polls since the last message, in windows that were not busy
+	messages                int
+}
+
+// Wtime returns the simulated time in seconds.
+func (c *Comm) Wtime() float64 {
+	c.user().spin.timed = true
+	return c.Now().Seconds()
+}
+
+// poll spends the time of one test or probe. Its caller must tell polled what it found.
+func (c *Comm) poll() {
+	if !c.Fabric.Checked {
+		c.Poll()
+		return
+	}
+	l := c.library()
+	s, duration := &l.users[c.ID].spin, c.Fabric.Machine.Poll
+	if s.polls == 0 || s.last != c.Now() {
+		s.polls, s.since = 0, c.Now()
+	}
+	if s.polls >= exactPolls && (l.polling.busy || s.timed) {
+		duration = max(duration, min((c.Now()-s.since)/pollGrowth, longestPoll))
+	}
+	c.Spend(duration, trace.Polling, "polling")
+	s.polls, s.last, s.timed = s.polls+1, c.Now(), false
+}
+
+// polled takes the outcome of a poll, and passes it on. The wait is what a failed one looked for.
+func (c *Comm) polled(found bool, wait func() fabric.Wait) bool {
+	if !c.Fabric.Checked {
+		return found
+	}
+	l := c.library()
+	p, s := &l.polling, &l.users[c.ID].spin
+	if found {
+		s.polls = 0
+		return true
+	}
+	if s.window != p.windows+1 {
+		s.window, p.pollers = p.windows+1, p.pollers+1
+	}
+	if p.polls++; p.polls >= max(pollWindow, 4*p.pollers) {
+		l.closeWindow(c, wait)
+	}
+	return false
+}
+
+func (l *library) closeWindow(c *Comm, wait func() fabric.Wait) {
+	f, p := l.fabric, &l.polling
+	// Each poller but the present one has one event queued.
+	p.busy = f.Sim.Pending() >= p.pollers
+	if p.messages != f.Messages {
+		p.messages, p.futile = f.Messages, 0
+	} else if !p.busy {
+		p.futile += p.polls
+	}
+	if limit := cmp.Or(f.MaxPolls, DefaultMaxPolls); p.futile > limit && !l.reportMismatch() {
+		l.stopPolling(c, wait(), limit)
+	}
+	p.windows, p.polls, p.pollers = p.windows+1, 0, 0
+}
+
+func (l *library) stopPolling(c *Comm, wait fabric.Wait, limit int) {
+	// A rank that polls for one that has failed is no news.
+	if l.fabric.Failed() {
+		l.fabric.Sim.Halt()
+		return
+	}
+	finding := trace.Finding{
+		Kind: trace.Limit,
+		Message: fmt.Sprintf("rank %d keeps polling with %s%s %s, and nothing else is happening: the run passed its limit of %d polls that find nothing",
+			c.ID, c.Call(), atText(c.Place()), wait.For, limit),
+		Hint: cmp.Or(wait.Hint, "check that what it polls for is ever sent") + "; --max-polls raises the limit",
+	}.At(c.ID, c.Place())
+	if wait.Detail != "" {
+		finding.Message += "\n" + wait.Detail
+	}
+	for id := range l.users {
+		if id != c.ID && l.users[id].spin.window == l.polling.windows+1 {
+			finding = finding.At(id, l.fabric.Rank(id).Place())
+		}
+	}
+	l.fabric.Abort(finding)
+}
