@@ -1,5 +1,5 @@
-// Package debugger is a cursor over a run: step, back, seek, the View, and the
-// command language. The terminal, the browser and scripts all drive this one.
+// Package debugger is a cursor over a run: step, back, seek, breakpoints, the View,
+// and the command language. The terminal, the browser and scripts all drive this one.
 package debugger
 
 import (
@@ -7,16 +7,25 @@ import (
 	"fmt"
 	"sync"
 
-	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/labs/scenario"
 )
 
 // Debugger is safe for concurrent use, so that two UIs can share it.
 type Debugger struct {
-	mutex   sync.Mutex
-	cursor  Cursor
-	changes signal
+	mutex       sync.Mutex
+	cursor      Cursor
+	changes     signal
+	breakpoints []Breakpoint // replaced, never changed in place
+	numbered    int
+	ahead       bool
+	closed      bool
+	moved       bool // since the run was loaded
+	named       []scenario.Scenario
+	stopPlaying context.CancelFunc
+	// session ends at each Interrupt, and with it the commands under way.
+	session   context.Context
+	interrupt context.CancelFunc
 }
 
 // Cursor is where a debugger stands.
@@ -24,6 +33,14 @@ type Cursor struct {
 	Recording *Recording
 	Step      trace.Step
 	Rank      int
+	// Earlier is the run before the latest change of scenario, or nil.
+	Earlier *Recording
+	Playing bool
+	Speed   int // steps a second
+	// Element is the array element that is followed, or trace.None.
+	Element int
+	// Breakpoint is the number of the one that stopped the latest move, or 0.
+	Breakpoint int
 }
 
 // Open starts a debugger at step 0 of a scenario. Its errors are bad usage.
@@ -32,11 +49,23 @@ func Open(s scenario.Scenario) (*Debugger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Debugger{cursor: Cursor{Recording: recording}}, nil
+	d := &Debugger{cursor: Cursor{Recording: recording, Speed: DefaultSpeed, Element: trace.None}, named: []scenario.Scenario{s}}
+	d.session, d.interrupt = context.WithCancel(context.Background())
+	return d, nil
 }
 
-// Close stops the engine.
-func (d *Debugger) Close() { d.Cursor().Recording.Close() }
+// Close stops the engine, and waits a moment for it to release what the program holds.
+func (d *Debugger) Close() {
+	d.Interrupt()
+	d.update(func(*Cursor) { d.closed = true })
+	c := d.Cursor()
+	for _, recording := range []*Recording{c.Recording, c.Earlier} {
+		if recording != nil {
+			recording.Close()
+			recording.awaitRelease()
+		}
+	}
+}
 
 // Cursor returns where the debugger stands now.
 func (d *Debugger) Cursor() Cursor {
@@ -61,40 +90,54 @@ func (d *Debugger) View() View {
 	return c.Recording.View(c.Step, c.Rank)
 }
 
-// Seek moves to a step, or as near as the run goes. A cancelled context stops it where the engine has got to.
-func (d *Debugger) Seek(ctx context.Context, step trace.Step) {
-	recording := d.Cursor().Recording
-	reached := recording.Reach(ctx, max(step, 0))
+// Select makes a rank the one whose source and gauges are shown.
+func (d *Debugger) Select(rank int) (err error) {
 	d.update(func(c *Cursor) {
-		if c.Recording == recording {
-			c.Step = reached
+		if err = c.Recording.checkRank(rank); err == nil {
+			c.Rank = rank
 		}
+	})
+	return err
+}
+
+func (r *Recording) checkRank(rank int) error {
+	if ranks := r.Plan.Ranks; rank < 0 || rank >= ranks {
+		return fmt.Errorf("there is no rank %d; ranks run 0..%d", rank, ranks-1)
+	}
+	return nil
+}
+
+// Interrupt pauses, and stops every move under way where it has got to, whoever asked for it.
+func (d *Debugger) Interrupt() {
+	d.Pause()
+	d.update(func(*Cursor) {
+		d.interrupt()
+		d.session, d.interrupt = context.WithCancel(context.Background())
 	})
 }
 
-// Move goes some steps forwards, or backwards if steps is negative.
-func (d *Debugger) Move(ctx context.Context, steps int) {
-	d.Seek(ctx, trace.Step(min(max(int(d.Cursor().Step)+steps, 0), int(End))))
+// interruptible returns a context that the next Interrupt cancels too.
+func (d *Debugger) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	forget := context.AfterFunc(d.session, cancel)
+	return ctx, func() { forget(); cancel() }
 }
 
-// SeekTime moves to the last step that is not after t.
-func (d *Debugger) SeekTime(ctx context.Context, t engine.Time) {
-	const stride = 4096
-	recording := d.Cursor().Recording
-	for step, length := trace.Step(0), trace.Step(0); ; {
-		recording.Read(func(log *trace.Log) { step, length = log.StepAt(t), log.Len() })
-		if step < length || recording.Reach(ctx, length+stride) == length {
-			d.Seek(ctx, step)
-			return
-		}
+// Position tells the step at the cursor in one line.
+func (c Cursor) Position() string {
+	text := "step 0 at 0ns: the start"
+	if c.Step > 0 {
+		c.Recording.Read(func(log *trace.Log) { text = tellStep(log.Record(c.Step, log.Event(c.Step))) })
 	}
+	if c.Breakpoint != 0 {
+		text = fmt.Sprintf("breakpoint %d, %s", c.Breakpoint, text)
+	}
+	return text
 }
 
-// Select makes a rank the one whose source and gauges are shown.
-func (d *Debugger) Select(rank int) error {
-	if ranks := d.Cursor().Recording.Plan.Ranks; rank < 0 || rank >= ranks {
-		return fmt.Errorf("there is no rank %d; ranks run 0..%d", rank, ranks-1)
-	}
-	d.update(func(c *Cursor) { c.Rank = rank })
-	return nil
-}
+func tellStep(r trace.Record) string { return fmt.Sprintf("step %d at %v: %s", r.Step, r.Time, r.Text) }
+
+// AtEnd reports whether the cursor is on the last step of a run that has ended.
+func (c Cursor) AtEnd() bool { return c.Recording.Result() != nil && c.Step == c.Recording.Len() }

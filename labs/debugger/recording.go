@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric/topology"
@@ -48,6 +49,9 @@ func Record(s scenario.Scenario) (*Recording, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Recording{Plan: plan, Topology: run.Fabric.Topology, Log: log, nudge: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{})}
 	r.CriticalPath = sync.OnceValue(func() trace.Path { return r.Result().CriticalPath() })
+	if plan.Program.User {
+		r.SourceLines(s.Program) // before the user can save other text over it
+	}
 	go r.drive(ctx, run)
 	return r, nil
 }
@@ -126,3 +130,11 @@ func (r *Recording) Read(read func(*trace.Log)) {
 
 // Close stops the engine, without waiting for it. What is recorded can still be read.
 func (r *Recording) Close() { r.stop() }
+
+// awaitRelease gives a closed recording a moment to end its program's processes and remove their files.
+func (r *Recording) awaitRelease() {
+	select {
+	case <-r.stopped:
+	case <-time.After(time.Second):
+	}
+}

@@ -122,7 +122,7 @@ func (v *View) addHistory(log *trace.Log) {
 func (v *View) addRanks(log *trace.Log) {
 	v.Ranks = make([]RankView, log.Ranks())
 	for rank := range v.Ranks {
-		v.Ranks[rank] = v.rank(log, rank)
+		v.Ranks[rank] = rankAt(log, v.Step, rank)
 		if rank != v.Selected && len(v.Ranks) > everyRankGauges {
 			continue
 		}
@@ -139,9 +139,9 @@ func (v *View) addRanks(log *trace.Log) {
 	}
 }
 
-func (v *View) rank(log *trace.Log, rank int) RankView {
+func rankAt(log *trace.Log, at trace.Step, rank int) RankView {
 	view := RankView{State: Ready}
-	if step := trace.Latest(log.States(rank, v.Step)); step != 0 {
+	if step := trace.Latest(log.States(rank, at)); step != 0 {
 		e := log.Event(step)
 		view.State, view.Place = Running, e.Place
 		switch {
@@ -153,13 +153,13 @@ func (v *View) rank(log *trace.Log, rank int) RankView {
 			view.State = Finished
 		}
 	}
-	if step := trace.Latest(log.Calls(rank, v.Step)); step != 0 {
+	if step := trace.Latest(log.Calls(rank, at)); step != 0 {
 		view.Call = log.Event(step).Text
 	}
-	if step := trace.Latest(log.Phases(rank, v.Step)); step != 0 {
+	if step := trace.Latest(log.Phases(rank, at)); step != 0 {
 		view.Phase = log.Event(step).Text
 	}
-	if spans := log.Spans(rank, trace.CPU, v.Step); len(spans) > 0 && spans[len(spans)-1].To > v.Time {
+	if spans := log.Spans(rank, trace.CPU, at); len(spans) > 0 && spans[len(spans)-1].To > log.TimeOf(at) {
 		view.Busy = spans[len(spans)-1].Reason.String()
 	}
 	return view

@@ -1,0 +1,91 @@
+package debugger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+)
+
+// Journey is the way that one element of a distributed array has come by some step.
+type Journey struct {
+	Element int   `json:"element"`
+	Legs    []Leg `json:"legs"`
+	// Holders are the ranks whose array gauges have the element now.
+	Holders []int `json:"holders"`
+}
+
+// Leg is one message that carried an element.
+type Leg struct {
+	Message trace.MessageID `json:"message"`
+	Source  int32           `json:"source"`
+	Target  int32           `json:"target"`
+	Phase   string          `json:"phase,omitempty"`
+	Sent    trace.Step      `json:"sent"`
+	Arrived bool            `json:"arrived"`
+	// Links are those that the message has entered so far, in order.
+	Links []int `json:"links"`
+}
+
+// Follow chooses the element whose journey the UIs mark, or with trace.None, none.
+func (d *Debugger) Follow(element int) { d.update(func(c *Cursor) { c.Element = element }) }
+
+// Journey follows an element up to a recorded step.
+func (r *Recording) Journey(element int, step trace.Step) Journey {
+	journey := Journey{Element: element, Legs: []Leg{}, Holders: []int{}}
+	r.Read(func(log *trace.Log) {
+		for _, id := range log.Carrying(element, step) {
+			m := log.Message(id)
+			leg := Leg{id, m.Source, m.Target, m.Phase, m.Sent, m.Received != 0 && m.Received <= step, []int{}}
+			for _, hop := range m.HopsBy(step) {
+				if link := int(log.Event(hop).Unit); !slices.Contains(leg.Links, link) {
+					leg.Links = append(leg.Links, link)
+				}
+			}
+			journey.Legs = append(journey.Legs, leg)
+		}
+		for rank := range log.Ranks() {
+			if slices.ContainsFunc(log.Gauges(rank), func(g *trace.Gauge) bool { return holds(g, element, step) }) {
+				journey.Holders = append(journey.Holders, rank)
+			}
+		}
+	})
+	return journey
+}
+
+func holds(g *trace.Gauge, element int, step trace.Step) bool {
+	if g.Kind != trace.Array {
+		return false
+	}
+	reading, _ := g.Read(step)
+	return slices.ContainsFunc(reading.Cells, func(c trace.Cell) bool { return c.Origin <= element && element < c.Origin+c.Count })
+}
+
+// Tell words a journey: where the element is, then a line for each leg.
+func (r *Recording) Tell(j Journey) []string {
+	lines := []string{fmt.Sprintf("Element %d is in no rank's array now.", j.Element)}
+	if len(j.Holders) > 0 {
+		lines[0] = fmt.Sprintf("Element %d is on %s.", j.Element, fabric.RankList(j.Holders))
+	}
+	for _, leg := range j.Legs {
+		line := fmt.Sprintf("step %d: rank %d to rank %d", leg.Sent, leg.Source, leg.Target)
+		var names []string
+		for _, id := range leg.Links {
+			link, _ := r.Topology.Link(id)
+			names = append(names, link.Name)
+		}
+		if names != nil {
+			line += " over " + strings.Join(names, ", ")
+		}
+		if leg.Phase != "" {
+			line += ", in " + leg.Phase
+		}
+		if !leg.Arrived {
+			line += " (in flight)"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}

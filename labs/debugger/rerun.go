@@ -1,0 +1,168 @@
+package debugger
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fabriclab/algorithms"
+	"fabriclab/engine/input"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric/machine"
+	"fabriclab/labs/scenario"
+)
+
+// Guard may refuse a scenario before any of its files is read. Nil allows all.
+type Guard func(scenario.Scenario) error
+
+// Scenario returns the one that is being run.
+func (d *Debugger) Scenario() scenario.Scenario { return d.Cursor().Recording.Plan.Scenario }
+
+// RunAhead makes this run and every later one go on to its end in the background,
+// and open at its first finding unless the cursor has been moved by then.
+func (d *Debugger) RunAhead() {
+	d.update(func(c *Cursor) {
+		if !d.ahead {
+			d.ahead = true
+			go d.openAtFinding(c.Recording)
+		}
+	})
+}
+
+func (d *Debugger) openAtFinding(r *Recording) {
+	r.Request(End)
+	<-r.stopped
+	to, found := r.firstFinding()
+	d.update(func(*Cursor) {
+		if found && !d.moved {
+			d.arrive(r, to)
+		}
+	})
+}
+
+// Replace starts another scenario at step 0, and keeps the present run as Earlier.
+// Breakpoints stay. After an error, which is bad usage, nothing has changed.
+func (d *Debugger) Replace(s scenario.Scenario, guard Guard) error {
+	if guard != nil {
+		if err := guard(s); err != nil {
+			return err
+		}
+	}
+	recording, err := Record(s)
+	if err != nil {
+		return err
+	}
+	d.Interrupt()
+	d.update(func(c *Cursor) {
+		if d.closed {
+			recording.Close()
+			return
+		}
+		if c.Earlier != nil {
+			c.Earlier.Close()
+		}
+		if c.Recording.Plan.Scenario.Program != s.Program {
+			c.Element = trace.None
+		}
+		c.Earlier, c.Recording, c.Step, c.Breakpoint, d.moved = c.Recording, recording, 0, 0, false
+		c.Rank = min(c.Rank, recording.Plan.Ranks-1)
+		if guard == nil {
+			d.named = append(d.named, s)
+		}
+		if d.ahead {
+			go d.openAtFinding(recording)
+		}
+	})
+	return nil
+}
+
+// Reload reads the scenario's files again and reruns it.
+func (d *Debugger) Reload() error { return d.Replace(d.Scenario(), nil) }
+
+// Set reruns with NAME=VALUE assignments changed, all at once.
+func (d *Debugger) Set(assignments []string, guard Guard) error {
+	s := d.Scenario()
+	for _, assignment := range assignments {
+		name, value, err := input.Assignment(assignment)
+		if err != nil {
+			return err
+		}
+		// With reads a program's file, so the guard must see it first.
+		if proposed := s; guard != nil && slices.Contains([]string{"program", "algorithm"}, strings.ToLower(name)) {
+			proposed.Program = value
+			if err := guard(proposed); err != nil {
+				return err
+			}
+		}
+		if s, err = s.With(name, value); err != nil {
+			return err
+		}
+	}
+	return d.Replace(s, guard)
+}
+
+// OnlyNamedFiles is a Guard that allows what is built in, and those files and program
+// arguments that were given to Open or to an unguarded change.
+func (d *Debugger) OnlyNamedFiles(s scenario.Scenario) error {
+	d.mutex.Lock()
+	named := d.named
+	d.mutex.Unlock()
+	for _, file := range files(s) {
+		if !slices.ContainsFunc(named, func(n scenario.Scenario) bool { return slices.Contains(files(n), file) }) {
+			refusal := fmt.Sprintf("%s is not built in, and only the command line can open a file", input.Quote(file.Path))
+			if nearest := input.Nearest(file.Path, append(algorithms.Names(), machine.Presets()...)); nearest != "" {
+				refusal += fmt.Sprintf("; did you mean %q?", nearest)
+			}
+			return errors.New(refusal)
+		}
+	}
+	if len(s.Args) > 0 && !slices.ContainsFunc(named, func(n scenario.Scenario) bool { return n.Program == s.Program && slices.Equal(n.Args, s.Args) }) {
+		return errors.New("only the command line can give a program arguments")
+	}
+	return nil
+}
+
+// File is one that a scenario reads.
+type File struct{ Role, Path string }
+
+// Files lists those that the run was made from.
+func (r *Recording) Files() []File { return files(r.Plan.Scenario) }
+
+func files(s scenario.Scenario) []File {
+	var read []File
+	if _, err := algorithms.Find(s.Program); err != nil {
+		read = append(read, File{"program", s.Program})
+	}
+	if s.Machine != "" && !machine.IsPreset(s.Machine) {
+		read = append(read, File{"machine", s.Machine})
+	}
+	if s.Input != "" {
+		read = append(read, File{"input", s.Input})
+	}
+	for _, assignment := range s.Params {
+		name, value, _ := input.Assignment(assignment)
+		if strings.EqualFold(name, "rules") && value != "model" && value != "mpich" {
+			read = append(read, File{"rules", value})
+		}
+	}
+	return read
+}
+
+// Differences lists the settings in which a run differs from another, as NAME=VALUE.
+func (r *Recording) Differences(other *Recording) []string {
+	theirs := other.settings()
+	return slices.DeleteFunc(r.settings(), func(setting string) bool { return slices.Contains(theirs, setting) })
+}
+
+func (r *Recording) settings() []string {
+	p := r.Plan
+	settings := []string{
+		"program=" + p.Program.Name, fmt.Sprint("ranks=", p.Ranks), "machine=" + p.Machine.Name,
+		"topology=" + r.Topology.Shape().Spec, fmt.Sprint("seed=", p.Scenario.Seed),
+	}
+	for _, value := range p.Params {
+		settings = append(settings, value.Name+"="+value.Text)
+	}
+	return append(settings, p.Scenario.Set...)
+}
