@@ -35,33 +35,18 @@ A script starts at step 0, and ends with status 2 at its first bad command.`,
 		if err := takeProgram(cmd, args, s); err != nil {
 			return err
 		}
-		keyboard, err := claimStdin()
-		if err != nil {
-			return err
-		}
 		d, err := debugger.Open(*s)
 		if err != nil {
 			return err
 		}
 		defer d.Close()
-		session := debugSession{d, cmd.OutOrStdout(), cmd.ErrOrStderr(), isTerminal(keyboard)}
-		return session.read(cmd.Context(), keyboard)
+		session := debugSession{d, cmd.OutOrStdout(), cmd.ErrOrStderr(), onTerminal(os.Stdin)}
+		return session.read(cmd.Context(), cmd.InOrStdin())
 	}
 	return cmd
 }
 
-// claimStdin returns standard input, and leaves a C program an empty one, so that it cannot take the user's keys.
-func claimStdin() (*os.File, error) {
-	empty, err := os.Open(os.DevNull)
-	if err != nil {
-		return nil, err
-	}
-	keyboard := os.Stdin
-	os.Stdin = empty
-	return keyboard, nil
-}
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+func onTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 type debugSession struct {
 	*debugger.Debugger

@@ -134,6 +134,9 @@ func files(s scenario.Scenario) []File {
 	if _, err := algorithms.Find(s.Program); err != nil {
 		read = append(read, File{"program", s.Program})
 	}
+	for _, source := range s.Sources {
+		read = append(read, File{"program", source})
+	}
 	if s.Machine != "" && !machine.IsPreset(s.Machine) {
 		read = append(read, File{"machine", s.Machine})
 	}
