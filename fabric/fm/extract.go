@@ -18,6 +18,10 @@ func (e *Endpoint) Extract(maxBytes int) int {
 	if maxBytes < 0 {
 		e.refuse("give the most bytes to take, or 0 for all", "has a limit of %d bytes", maxBytes)
 	}
+	if e.layer.fabric.Order != nil {
+		// Exploration chooses among all the packets that could have come by now.
+		e.rank.AwaitQuiet()
+	}
 	before, taken := e.Stats.Handled, 0
 	if e.queue.length == 0 {
 		e.Stats.EmptyExtracts++
