@@ -10,6 +10,7 @@ import (
 	"cmp"
 
 	"fabriclab/engine"
+	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/race"
 	"fabriclab/fabric/reorder"
@@ -57,3 +58,8 @@ func newLayer(f *fabric.Fabric) *layer {
 
 // Open returns the rank's endpoint. Races are looked for if the fabric is Checked by the first call.
 func Open(r *fabric.Rank) *Endpoint { return &fabric.Layer(r.Fabric, newLayer).endpoints[r.ID] }
+
+// PayPosting spends the time of posting a prepared descriptor, for a library's own control message.
+func (e *Endpoint) PayPosting() { e.rank.Spend(e.layer.prepared, trace.Overhead, postingText) }
+
+const postingText = "posting a descriptor"

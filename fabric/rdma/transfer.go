@@ -38,7 +38,7 @@ func (e *Endpoint) newTransfer(to int, overhead engine.Time) *transfer {
 		e.stalled = true
 		e.rank.Block(queueWait)
 	}
-	e.rank.Spend(overhead, trace.Overhead, "posting a descriptor")
+	e.rank.Spend(overhead, trace.Overhead, postingText)
 	t := e.layer.transfers.Get()
 	t.connection, t.place, t.access, t.replying = e.connect(to), e.rank.Place(), nil, false
 	return t
@@ -211,19 +211,7 @@ func (t *transfer) execute() {
 		}
 		t.Value = old
 	case Update:
-		t.update()
-	}
-}
-
-func (t *transfer) update() {
-	operand := t.Source.Scratch(t.Source.Size())
-	operand.Fill(t.Payload.Bytes)
-	t.Payload.Load(t.target)
-	if t.Apply != nil && operand.Bytes() != nil && len(t.Payload.Bytes) > 0 {
-		combined := operand.Scratch(t.target.Size())
-		combined.Fill(t.Payload.Bytes)
-		t.Apply(operand, combined)
-		t.target.CopyFrom(combined)
+		t.Payload.Combine(t.target, t.Source.Type, t.Apply)
 	}
 }
 

@@ -1,0 +1,112 @@
+// Package portals is the triggered operations of Portals 4: a NIC counts events,
+// and starts operations by itself when a counter reaches their threshold.
+//
+// Operations that one change releases go in order of threshold, and then of
+// posting. One rank's operations on another take effect in the order started.
+package portals
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/fabric/reorder"
+)
+
+// Indices bounds the portals of one rank.
+const Indices = 4096
+
+// layer is every NIC of one fabric.
+type layer struct {
+	reorder.Hold[*transfer]
+	nics      []NIC
+	triggers  engine.Pool[trigger]
+	transfers engine.Pool[transfer]
+	counts    engine.Pool[count]
+	overhead  engine.Time
+	diagnosis diagnosis
+}
+
+// NIC is one rank's interface. A mistake in a call ends the rank with a finding.
+type NIC struct {
+	layer    *layer
+	rank     *fabric.Rank
+	counters []*Counter
+	portals  []portal
+	early    []*transfer // that came before their portal was exposed
+	armed    int
+	stalled  bool // the rank waits for armed to fall
+}
+
+// portal is memory that other ranks address by its index.
+type portal struct {
+	memory  fabric.Buffer
+	counter *Counter
+	exposed bool
+}
+
+func newLayer(f *fabric.Fabric) *layer {
+	l := &layer{nics: make([]NIC, f.Size()), overhead: cmp.Or(f.Machine.Portals.Overhead, f.Machine.SendOverhead)}
+	l.Fabric = f
+	for id := range l.nics {
+		l.nics[id] = NIC{layer: l, rank: f.Rank(id)}
+	}
+	return l
+}
+
+// Open returns the rank's NIC.
+func Open(r *fabric.Rank) *NIC { return &fabric.Layer(r.Fabric, newLayer).nics[r.ID] }
+
+func (n *NIC) command(text string) { n.rank.Spend(n.layer.overhead, trace.Overhead, text) }
+
+func (n *NIC) fail(kind trace.FindingKind, hint, format string, args ...any) {
+	r := n.rank
+	r.Fail(trace.Finding{Kind: kind, Message: fmt.Sprintf("rank %d's %s ", r.ID, r.Call()) + fmt.Sprintf(format, args...), Hint: hint})
+}
+
+func (n *NIC) checkIndex(index int) {
+	if index < 0 || index >= Indices {
+		n.fail(trace.BadArgument, "an index is a small number that both ranks agree on", "names portal %d, but portals run 0..%d", index, Indices-1)
+	}
+}
+
+// Expose opens memory, which may be empty, to other ranks under an index, in place of what was there.
+// Each operation that reaches it counts one on the counter, which may be nil.
+// Operations that came earlier have waited, and take effect now.
+func (n *NIC) Expose(index int, memory fabric.Buffer, counter *Counter) {
+	n.rank.Enter("Expose", trace.None, trace.None, memory.Size())
+	n.checkIndex(index)
+	n.checkCounter(counter)
+	n.command("exposing memory")
+	if missing := index + 1 - len(n.portals); missing > 0 {
+		n.portals = append(n.portals, make([]portal, missing)...)
+	}
+	n.portals[index] = portal{memory, counter, true}
+	for _, t := range slices.Clone(n.early) {
+		if t.Index == index {
+			n.early = slices.DeleteFunc(n.early, func(other *transfer) bool { return other == t })
+			t.Step = n.rank.Cause()
+			t.Deliver()
+		}
+	}
+}
+
+func (n *NIC) portal(index int) portal {
+	if index < len(n.portals) {
+		return n.portals[index]
+	}
+	return portal{}
+}
+
+// AwaitRoom blocks until the NIC can hold one more triggered operation.
+func (n *NIC) AwaitRoom() {
+	for n.full() {
+		n.stalled = true
+		n.rank.Block(fabric.Wait{For: "for room for one more triggered operation in its NIC", Anyone: true})
+	}
+}
+
+func (n *NIC) full() bool { return n.armed >= n.rank.Fabric.Machine.Portals.Triggered }

@@ -1,0 +1,166 @@
+package window
+
+import (
+	"slices"
+
+	"fabriclab/engine/trace"
+)
+
+// The assertions that a fence may be given. They are promises, and only the last two are checked.
+const (
+	NoCheck = 1 << iota
+	NoPrecede
+	NoPut
+	NoStore
+	NoSucceed
+)
+
+// opening is a call that a later one must close.
+type opening struct {
+	call, closer string
+	place        *trace.Place
+}
+
+func (o *opening) String() string {
+	if o.place == nil {
+		return "the epoch of its " + o.call
+	}
+	return "the epoch of its " + o.call + " at " + o.place.String()
+}
+
+func (o *opening) hint() string { return "close that epoch with " + o.closer + " first" }
+
+// epoch is a rank's right to access others.
+type epoch struct {
+	fenced   bool     // a fence has opened one
+	unfenced *opening // the first operation since
+	held     []holding
+	all      *opening // of Lock_all, which takes each lock when it is first needed
+	started  *opening
+	targets  []int // of Start
+	touched  []int // world ranks with operations that may not be complete
+	listed   map[int]bool
+}
+
+func (w *Window) open(closer string) *opening { return &opening{w.Comm.Call(), closer, w.Comm.Place()} }
+
+// accessing returns the access epoch that has yet to be closed, if any.
+func (w *Window) accessing() *opening {
+	for _, open := range [...]*opening{w.unfenced, w.all, w.started} {
+		if open != nil {
+			return open
+		}
+	}
+	if len(w.held) > 0 {
+		return w.held[0].opening
+	}
+	return nil
+}
+
+func (w *Window) unclosed() *opening {
+	if open := w.accessing(); open != nil {
+		return open
+	}
+	return w.posted
+}
+
+// beginAccess refuses an epoch inside another.
+func (w *Window) beginAccess() {
+	if open := w.accessing(); open != nil {
+		w.refuseAfter(open, "comes while %v is still open", open)
+	}
+	w.fenced = false
+}
+
+// admit checks that an epoch covers an operation on a rank.
+func (w *Window) admit(rank int) {
+	switch {
+	case w.holding(rank) >= 0 || slices.Contains(w.targets, rank):
+	case w.all != nil:
+		w.acquire(rank, false, w.all)
+	case w.fenced:
+		if w.unfenced == nil {
+			w.unfenced = w.open("a Fence")
+		}
+	case w.accessing() != nil:
+		w.refuse("lock the rank that the operation targets, or include it in Start's group", "targets rank %d, which %v does not cover", rank, w.accessing())
+	default:
+		w.refuse("call Fence before and after it, or Lock the target before and Unlock it after", "is outside any epoch")
+	}
+	if target := w.Comm.WorldRank(rank); !w.listed[target] {
+		if w.listed == nil {
+			w.listed = map[int]bool{}
+		}
+		w.listed[target], w.touched = true, append(w.touched, target)
+	}
+}
+
+// confirm completes all of the rank's operations at their targets.
+func (w *Window) confirm() {
+	w.endpoint.Confirm(w.touched...)
+	w.touched = w.touched[:0]
+	clear(w.listed)
+}
+
+// Fence completes every rank's operations, and opens the next epoch on all of them.
+func (w *Window) Fence(assertions int) {
+	inner := w.begin("Win_fence")
+	if assertions&^(2*NoSucceed-1) != 0 {
+		w.refuse("give 0, or MODE_ constants joined with |", "has the assertion %d, which is not one", assertions)
+	}
+	if assertions&NoPrecede != 0 && w.unfenced != nil {
+		w.refuseAfter(w.unfenced, "asserts MODE_NOPRECEDE, but it closes %v", w.unfenced)
+	}
+	w.unfenced = nil
+	if open := w.unclosed(); open != nil {
+		w.refuseAfter(open, "comes while %v is still open", open)
+	}
+	w.confirm()
+	w.collectives.Barrier(inner)
+	w.fenced = assertions&NoSucceed == 0
+}
+
+// needLock refuses a call that belongs between a lock and its unlock.
+func (w *Window) needLock(locked bool) {
+	if !locked && w.all == nil {
+		w.refuse("it belongs between Lock and Unlock of that rank, or Lock_all and Unlock_all", "comes while the rank holds no such lock")
+	}
+}
+
+// Flush completes the operations on a locked rank, here and there.
+func (w *Window) Flush(rank int) {
+	if w.enterAt("Win_flush", rank, trace.None) {
+		w.needLock(w.holding(rank) >= 0)
+		w.endpoint.Confirm(w.Comm.WorldRank(rank))
+	}
+}
+
+// FlushAll is Flush for every locked rank.
+func (w *Window) FlushAll() {
+	w.enter("Win_flush_all", trace.None, trace.None)
+	w.needLock(len(w.held) > 0)
+	w.confirm()
+}
+
+// FlushLocal frees the buffers of the operations on a locked rank, which may not have seen them yet.
+func (w *Window) FlushLocal(rank int) {
+	if w.enterAt("Win_flush_local", rank, trace.None) {
+		w.needLock(w.holding(rank) >= 0)
+		w.endpoint.Release(w.Comm.WorldRank(rank))
+	}
+}
+
+// FlushLocalAll is FlushLocal for every locked rank.
+func (w *Window) FlushLocalAll() {
+	w.enter("Win_flush_local_all", trace.None, trace.None)
+	w.needLock(len(w.held) > 0)
+	for _, target := range w.touched {
+		w.endpoint.Release(target)
+	}
+}
+
+// Sync costs one poll. A window has a single copy of its memory, so there is nothing to reconcile.
+func (w *Window) Sync() {
+	w.enter("Win_sync", trace.None, trace.None)
+	w.layer.Poll(w.Comm.Process())
+}

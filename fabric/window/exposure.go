@@ -1,0 +1,117 @@
+package window
+
+import (
+	"fmt"
+	"slices"
+
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+)
+
+// exposure is the state of MPI's general active target synchronisation: Post, Start, Complete and Wait.
+type exposure struct {
+	posted           *opening
+	origins          []int // of Post
+	posts, completes mailbox
+	listening        bool
+}
+
+// mailbox holds the signals of one kind that have come and not been taken, by sender.
+type mailbox map[int][]fabric.Clock
+
+func (m *mailbox) put(s *signal) {
+	if *m == nil {
+		*m = mailbox{}
+	}
+	from := s.from.Comm.Rank()
+	(*m)[from] = append((*m)[from], s.Clock)
+	if s.to.listening {
+		s.to.Comm.Wake(s.Step)
+	}
+}
+
+// take blocks until each of some ranks has made a call.
+func (w *Window) take(m *mailbox, ranks []int, call string) {
+	w.listening = true
+	for _, rank := range ranks {
+		for len((*m)[rank]) == 0 {
+			peer := w.Comm.WorldRank(rank)
+			w.Comm.Block(fabric.Wait{
+				For: fmt.Sprintf("for rank %d to call %s", peer, call), On: []int{peer},
+				Hint: "the groups of Post and Start must mirror each other, and a rank in both calls Post, Start, Complete and Wait in that order",
+			})
+		}
+		w.Comm.Observe((*m)[rank][0])
+		(*m)[rank] = (*m)[rank][1:]
+	}
+	w.listening = false
+}
+
+func (w *Window) group(ranks []int) []int {
+	for _, rank := range ranks {
+		w.checkRank(rank)
+	}
+	return slices.Clone(ranks)
+}
+
+// Post opens this rank's window to some origins.
+func (w *Window) Post(origins []int) {
+	w.enter("Win_post", trace.None, trace.None)
+	if w.posted != nil {
+		w.refuseAfter(w.posted, "comes while %v is still open", w.posted)
+	}
+	w.posted, w.origins = w.open("Wait"), w.group(origins)
+	for _, rank := range origins {
+		w.tell(rank, "post notice", false, func(s *signal) { s.to.posts.put(s) })
+	}
+}
+
+// Start opens an epoch on some targets, and blocks until each has called Post.
+func (w *Window) Start(targets []int) {
+	w.enter("Win_start", trace.None, trace.None)
+	w.beginAccess()
+	w.started, w.targets = w.open("Complete"), w.group(targets)
+	w.take(&w.posts, targets, "Post")
+}
+
+// Complete closes the epoch of Start.
+func (w *Window) Complete() {
+	w.enter("Win_complete", trace.None, trace.None)
+	if w.started == nil {
+		w.refuse("Complete closes Start, and Wait closes Post", "has no Start before it")
+	}
+	w.confirm()
+	for _, rank := range w.targets {
+		w.tell(rank, "completion notice", false, func(s *signal) { s.to.completes.put(s) })
+	}
+	w.started, w.targets = nil, nil
+}
+
+// Wait blocks until all the origins of Post have called Complete.
+func (w *Window) Wait() {
+	w.enterPosted("Win_wait")
+	w.closeExposure()
+}
+
+// Test is Wait if that would not block, at the cost of one poll.
+func (w *Window) Test() bool {
+	w.enterPosted("Win_test")
+	w.layer.Poll(w.Comm.Process())
+	done := !slices.ContainsFunc(w.origins, func(rank int) bool { return len(w.completes[rank]) == 0 })
+	if done {
+		w.closeExposure()
+	}
+	return done
+}
+
+func (w *Window) enterPosted(call string) {
+	w.enter(call, trace.None, trace.None)
+	if w.posted == nil {
+		w.refuse("Wait closes Post, and Complete closes Start", "has no Post before it")
+	}
+}
+
+func (w *Window) closeExposure() {
+	w.take(&w.completes, w.origins, "Complete")
+	w.posted, w.origins = nil, nil
+}
