@@ -7,6 +7,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 )
 
 // Counter is a counting event: a number in the NIC, and the operations that wait for it to grow.
@@ -15,6 +16,7 @@ type Counter struct {
 
 	nic     *NIC
 	value   int
+	polled  int        // the value that Value last gave
 	waiting []*trigger // by threshold, then by posting
 	tallies []tally
 	clock   fabric.Clock // covers all that has counted
@@ -77,9 +79,18 @@ func (c *Counter) Set(value int) { c.nic.Do(Op{Kind: Set, Counter: c, Value: val
 // Value reads the counter, at the cost of one poll.
 func (c *Counter) Value() int {
 	r := c.enter("Value")
-	c.nic.layer.Poll(r)
+	mpi.Spin(r, func() bool { return c.value != c.polled }, (*polledCounter)(c))
+	c.polled = c.value
 	r.Observe(c.clock)
 	return c.value
+}
+
+// polledCounter is a counter that its host reads again and again.
+type polledCounter Counter
+
+// Describe implements fabric.Waiter.
+func (c *polledCounter) Describe() fabric.Wait {
+	return fabric.Wait{For: fmt.Sprintf("for counter %q to change", c.Name), Detail: "it " + (*Counter)(c).standing(), Hint: thresholdHint}
 }
 
 // Wait blocks until the counter has reached a threshold, and returns its value.

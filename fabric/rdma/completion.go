@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 	"fabriclab/fabric/race"
 )
 
@@ -123,8 +124,7 @@ func (o Operation) Test() bool {
 		return true
 	}
 	c.from.rank.Enter("Test", c.to.rank.ID, trace.None, trace.None)
-	c.from.layer.Poll(c.from.rank)
-	if o.progress().through < o.number {
+	if !mpi.Spin(c.from.rank, func() bool { return o.progress().through >= o.number }, c) {
 		return false
 	}
 	o.learn()

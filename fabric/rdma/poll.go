@@ -7,6 +7,7 @@ import (
 	"fabriclab/engine/trace"
 	"fabriclab/engine/units"
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 	"fabriclab/fabric/race"
 )
 
@@ -71,9 +72,24 @@ func (e *Endpoint) read(word fabric.Buffer) int64 {
 // Look polls a word once, and returns what it holds.
 func (e *Endpoint) Look(word fabric.Buffer) int64 {
 	e.rank.Enter("Poll", trace.None, trace.None, trace.None)
-	e.layer.Poll(e.rank)
-	return e.Peek(word)
+	word = e.word(word)
+	e.Glance()
+	return e.read(word)
 }
+
+// Glance spends one poll of memory, within another library's call.
+func (e *Endpoint) Glance() { mpi.Spin(e.rank, e.written, lookWait) }
+
+// written reports whether anything has landed since it was last asked.
+func (e *Endpoint) written() bool {
+	fresh := e.lastWrite.fresh
+	e.lastWrite.fresh = false
+	return fresh
+}
+
+var lookWait fabric.Waiter = fabric.Wait{For: "for a flag to change", Hint: flagHint}
+
+const flagHint = "check that another rank writes the flag, at that byte of that region, before it waits itself"
 
 // Peek is Look at no cost, for a word that came with one that was just polled.
 func (e *Endpoint) Peek(word fabric.Buffer) int64 { return e.read(e.word(word)) }
@@ -152,7 +168,7 @@ func (p *poller) describe(flag *Flag) fabric.Wait {
 		For:    fmt.Sprintf("for %s to %s %d", where, [...]string{"reach", "equal", "differ from"}[flag.Until], flag.Value),
 		Anyone: true,
 		Detail: fmt.Sprintf("it holds %d, and no write has reached this rank", Load(flag.Word)),
-		Hint:   "check that another rank writes that value to that byte of that region, and does so before it waits itself",
+		Hint:   flagHint,
 	}
 	if last := p.lastWrite; last.region != nil {
 		wait.Detail = fmt.Sprintf("it holds %d, and the last write to arrive was rank %d's%s, of %s at byte %d of %v",

@@ -6,6 +6,7 @@ import (
 	"fabriclab/engine/trace"
 	"fabriclab/engine/units"
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 	"fabriclab/fabric/race"
 )
 
@@ -79,8 +80,7 @@ func (q *Queue) Wait() Completion {
 func (q *Queue) Test() (Completion, bool) {
 	e := q.endpoint
 	e.rank.Enter("Test", trace.None, trace.None, trace.None)
-	e.layer.Poll(e.rank)
-	if len(q.entries) == 0 {
+	if !mpi.Spin(e.rank, func() bool { return len(q.entries) > 0 }, q) {
 		return Completion{}, false
 	}
 	return q.pop(), true

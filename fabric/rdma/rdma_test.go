@@ -162,6 +162,11 @@ func TestFindings(t *testing.T) {
 		"unaligned":        {func(n node) { n.FetchAdd(n.at(0, 0).Plus(1), 1) }, trace.BadArgument, "multiple of 8"},
 		"never set":        {func(n node) { n.await(3, 1) }, trace.Deadlock, "byte 24 of its region to reach 1; it holds 0"},
 		"no notification":  {func(n node) { n.Notifications.Wait() }, trace.Deadlock, "for a notification"},
+		"endless look": {func(n node) {
+			for n.Look(n.word(0)) == 0 {
+				n.Peek(n.word(1))
+			}
+		}, trace.Limit, "keeps polling"},
 		"early look": {func(n node) {
 			result := words(0)
 			n.Read(result, n.at(0, 0))

@@ -30,6 +30,7 @@ type landing struct {
 	place        *trace.Place
 	rank         int
 	offset, size int
+	fresh        bool
 }
 
 // newTransfer waits for room in the NIC's queue, and pays for posting.
@@ -168,7 +169,7 @@ func (t *transfer) Deliver() {
 		t.Landed(t.Step)
 	}
 	if t.Kind != Read {
-		c.to.lastWrite = landing{t.region, t.place, c.from.rank.ID, t.Remote.Offset, t.target.Size()}
+		c.to.lastWrite = landing{t.region, t.place, c.from.rank.ID, t.Remote.Offset, t.target.Size(), true}
 		c.to.wakePoller(t.Step)
 	}
 	if t.Notify {

@@ -31,15 +31,6 @@ func (h *Hold[T]) Arrive(d T) {
 	h.held = append(h.held, d)
 }
 
-// Poll spends the time of one look. While exploring it first lets all that is held
-// through, since a rank that spins would never let the run fall idle.
-func (h *Hold[T]) Poll(r *fabric.Rank) {
-	if h.Fabric.Order != nil {
-		r.AwaitQuiet()
-	}
-	r.Poll()
-}
-
 // Idle implements fabric.Idler. It delivers the oldest, or else a rival and all that its sender sent before it.
 func (h *Hold[T]) Idle() bool {
 	if len(h.held) == 0 {

@@ -37,7 +37,7 @@ func (w *Window) Get(b fabric.Buffer, from Target) {
 func (w *Window) Accumulate(b fabric.Buffer, to Target, op *mpi.Op) {
 	if w.enterAt("Accumulate", to.Rank, b.Size()) {
 		if op == mpi.NoOp {
-			w.refuse("NO_OP is for the calls that fetch", "has the operator NO_OP")
+			w.Comm.Refuse("NO_OP is for the calls that fetch", "has the operator NO_OP")
 		}
 		w.issue(b, to, w.combining(b, fabric.Buffer{}, op))
 	}
@@ -67,7 +67,7 @@ func (w *Window) fetch(call string, b, result fabric.Buffer, to Target, op *mpi.
 
 func (w *Window) combining(b, result fabric.Buffer, op *mpi.Op) *rdma.Descriptor {
 	if !op.Predefined() {
-		w.refuse("the target's NIC does the combining, and it cannot run the program's code", "has a user-defined operator")
+		w.Comm.Refuse("the target's NIC does the combining, and it cannot run the program's code", "has a user-defined operator")
 	}
 	w.Comm.CheckOp(op, b.Type)
 	d := &rdma.Descriptor{Kind: rdma.Update, Source: b, Result: result, Apply: op.Apply, Label: "accumulate"}
@@ -85,7 +85,7 @@ func (w *Window) CompareAndSwap(b, compare, result fabric.Buffer, to Target) {
 	}
 	size := b.Size()
 	if compare.Size() != size || result.Size() != size {
-		w.refuse("all three are one element of one type", "has a value of %s, a comparand of %s and a result of %s",
+		w.Comm.Refuse("all three are one element of one type", "has a value of %s, a comparand of %s and a result of %s",
 			units.Size(size), units.Size(compare.Size()), units.Size(result.Size()))
 	}
 	var both []fabric.Segment
@@ -124,7 +124,7 @@ func (w *Window) issue(b fabric.Buffer, to Target, d *rdma.Descriptor) {
 		w.Comm.Fail(w.finding(trace.TypeMismatch, "MPI converts nothing: use one type on both sides", "is of %s, but %v holds %s", b.Type, peer.region, theirs))
 	}
 	if to.Displacement < 0 || to.Displacement > math.MaxInt/2/peer.Unit {
-		w.refuse("a displacement counts the target's units from the start of its window", "has the displacement %d, but those of %v run 0..%d",
+		w.Comm.Refuse("a displacement counts the target's units from the start of its window", "has the displacement %d, but those of %v run 0..%d",
 			to.Displacement, peer.region, max(peer.Memory.Size()/peer.Unit-1, 0))
 	}
 	d.Remote, d.Epoch = peer.region.At(to.Displacement*peer.Unit), true

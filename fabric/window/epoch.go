@@ -83,9 +83,9 @@ func (w *Window) admit(rank int) {
 			w.unfenced = w.open("a Fence")
 		}
 	case w.accessing() != nil:
-		w.refuse("lock the rank that the operation targets, or include it in Start's group", "targets rank %d, which %v does not cover", rank, w.accessing())
+		w.Comm.Refuse("lock the rank that the operation targets, or include it in Start's group", "targets rank %d, which %v does not cover", rank, w.accessing())
 	default:
-		w.refuse("call Fence before and after it, or Lock the target before and Unlock it after", "is outside any epoch")
+		w.Comm.Refuse("call Fence before and after it, or Lock the target before and Unlock it after", "is outside any epoch")
 	}
 	if target := w.Comm.WorldRank(rank); !w.listed[target] {
 		if w.listed == nil {
@@ -106,7 +106,7 @@ func (w *Window) confirm() {
 func (w *Window) Fence(assertions int) {
 	inner := w.begin("Win_fence")
 	if assertions&^(2*NoSucceed-1) != 0 {
-		w.refuse("give 0, or MODE_ constants joined with |", "has the assertion %d, which is not one", assertions)
+		w.Comm.Refuse("give 0, or MODE_ constants joined with |", "has the assertion %d, which is not one", assertions)
 	}
 	if assertions&NoPrecede != 0 && w.unfenced != nil {
 		w.refuseAfter(w.unfenced, "asserts MODE_NOPRECEDE, but it closes %v", w.unfenced)
@@ -123,7 +123,7 @@ func (w *Window) Fence(assertions int) {
 // needLock refuses a call that belongs between a lock and its unlock.
 func (w *Window) needLock(locked bool) {
 	if !locked && w.all == nil {
-		w.refuse("it belongs between Lock and Unlock of that rank, or Lock_all and Unlock_all", "comes while the rank holds no such lock")
+		w.Comm.Refuse("it belongs between Lock and Unlock of that rank, or Lock_all and Unlock_all", "comes while the rank holds no such lock")
 	}
 }
 
@@ -162,5 +162,5 @@ func (w *Window) FlushLocalAll() {
 // Sync costs one poll. A window has a single copy of its memory, so there is nothing to reconcile.
 func (w *Window) Sync() {
 	w.enter("Win_sync", trace.None, trace.None)
-	w.layer.Poll(w.Comm.Process())
+	w.endpoint.Glance()
 }

@@ -6,6 +6,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 )
 
 // exposure is the state of MPI's general active target synchronisation: Post, Start, Complete and Wait.
@@ -78,7 +79,7 @@ func (w *Window) Start(targets []int) {
 func (w *Window) Complete() {
 	w.enter("Win_complete", trace.None, trace.None)
 	if w.started == nil {
-		w.refuse("Complete closes Start, and Wait closes Post", "has no Start before it")
+		w.Comm.Refuse("Complete closes Start, and Wait closes Post", "has no Start before it")
 	}
 	w.confirm()
 	for _, rank := range w.targets {
@@ -96,8 +97,9 @@ func (w *Window) Wait() {
 // Test is Wait if that would not block, at the cost of one poll.
 func (w *Window) Test() bool {
 	w.enterPosted("Win_test")
-	w.layer.Poll(w.Comm.Process())
-	done := !slices.ContainsFunc(w.origins, func(rank int) bool { return len(w.completes[rank]) == 0 })
+	done := mpi.Spin(w.Comm.Process(), func() bool {
+		return !slices.ContainsFunc(w.origins, func(rank int) bool { return len(w.completes[rank]) == 0 })
+	}, fabric.Wait{For: "for its origins to call Complete"})
 	if done {
 		w.closeExposure()
 	}
@@ -107,7 +109,7 @@ func (w *Window) Test() bool {
 func (w *Window) enterPosted(call string) {
 	w.enter(call, trace.None, trace.None)
 	if w.posted == nil {
-		w.refuse("Wait closes Post, and Complete closes Start", "has no Post before it")
+		w.Comm.Refuse("Wait closes Post, and Complete closes Start", "has no Post before it")
 	}
 }
 

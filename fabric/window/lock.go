@@ -78,7 +78,7 @@ func (w *Window) Unlock(rank int) {
 	}
 	i := w.holding(rank)
 	if i < 0 || w.all != nil {
-		w.refuse("each Unlock closes a Lock of the same rank, and Unlock_all closes Lock_all", "unlocks rank %d, which it has not locked with Lock", rank)
+		w.Comm.Refuse("each Unlock closes a Lock of the same rank, and Unlock_all closes Lock_all", "unlocks rank %d, which it has not locked with Lock", rank)
 	}
 	w.endpoint.Confirm(w.Comm.WorldRank(rank))
 	w.release(w.held[i])
@@ -89,7 +89,7 @@ func (w *Window) Unlock(rank int) {
 func (w *Window) UnlockAll() {
 	w.enter("Win_unlock_all", trace.None, trace.None)
 	if w.all == nil {
-		w.refuse("Unlock_all closes Lock_all, and Unlock closes Lock", "has no Lock_all before it")
+		w.Comm.Refuse("Unlock_all closes Lock_all, and Unlock closes Lock", "has no Lock_all before it")
 	}
 	w.confirm()
 	for _, h := range w.held {

@@ -59,7 +59,7 @@ func Create(c *mpi.Comm, collectives Collectives, memory fabric.Buffer, unit int
 	}
 	inner := c.Begin(mpi.Collective{Name: "Win_create"})
 	if unit < 1 {
-		w.refuse("the unit is the bytes of one element, or 1", "has the displacement unit %d, but it must be at least 1", unit)
+		w.Comm.Refuse("the unit is the bytes of one element, or 1", "has the displacement unit %d, but it must be at least 1", unit)
 	}
 	w.region = w.endpoint.Expose(memory, "window")
 	key := int64(w.region.Key)
@@ -92,7 +92,7 @@ func (w *Window) begin(call string) *mpi.Comm {
 func (w *Window) enter(call string, peer, size int) {
 	w.Comm.Enter(call, peer, trace.None, size)
 	if w.freed {
-		w.refuse("free a window only after its last use", "uses a window that has been freed")
+		w.Comm.Refuse("free a window only after its last use", "uses a window that has been freed")
 	}
 }
 
@@ -111,7 +111,7 @@ func (w *Window) enterAt(call string, rank, size int) bool {
 
 func (w *Window) checkRank(rank int) {
 	if rank < 0 || rank >= len(w.keys) {
-		w.refuse("to wrap around a ring, use (rank + 1) % size", "names rank %d, but the window's ranks run 0..%d", rank, len(w.keys)-1)
+		w.Comm.Refuse("to wrap around a ring, use (rank + 1) % size", "names rank %d, but the window's ranks run 0..%d", rank, len(w.keys)-1)
 	}
 }
 
@@ -119,10 +119,6 @@ func (w *Window) finding(kind trace.FindingKind, hint, format string, args ...an
 	r := w.Comm.Process()
 	message := fmt.Sprintf("rank %d's %s ", r.ID, r.Call()) + fmt.Sprintf(format, args...)
 	return trace.Finding{Kind: kind, Message: message, Hint: hint}.At(r.ID, r.Place())
-}
-
-func (w *Window) refuse(hint, format string, args ...any) {
-	w.Comm.Fail(w.finding(trace.BadArgument, hint, format, args...))
 }
 
 // refuseAfter also names the line of an earlier call that is to blame.
