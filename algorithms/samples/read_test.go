@@ -1,0 +1,64 @@
+package samples
+
+import (
+	"math/cmplx"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func readText(t *testing.T, text string) ([]complex128, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "signal.csv")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return ReadComplex(path)
+}
+
+func TestSignalsAsPeopleSaveThem(t *testing.T) {
+	for _, c := range []struct {
+		want  []complex128
+		texts []string
+	}{
+		{[]complex128{0.5 - 1i, -2 + 0.25i}, []string{
+			"0.5,-1\n-2,0.25", "\ufeffreal,imag\r\n0.5,-1\r\n\r\n-2,0.25\r\n,\r\n", "My signal, take 2\n\nRe;Im\n0,5;-1\n-2;0,25\n",
+			"0.5\t-1\r-2\t0.25\r", "5e-1 -1\n# a note\n-2  .25\n", "\"0,5\",\"-1\"\n\"-2\",\"0,25\"\n", "imag,real\n-1,0.5\n0.25,-2\n",
+			",real,imag\n0,0.5,-1\n1,-2,0.25\n", "2024 run\n0.5, −1\n-2, 0.25\n", "sep=;\n0.5;-1\n-2;0.25\n",
+		}},
+		{[]complex128{0.05, -2}, []string{"0.05\n-2\n", "0,05\n-2\n", "value\n0,05\n-2\n", "time,signal\n0,0.05\n1,-2\n", "0.05,\n-2,\n"}},
+		{[]complex128{1 + 2i, 3 + 4i}, []string{"1,2\n3,4\n", "real,imag\n1,2\n3,4\n"}},
+	} {
+		for _, text := range c.texts {
+			if got, err := readText(t, text); err != nil || !slices.Equal(got, c.want) {
+				t.Errorf("%q: %v, %v", text, got, err)
+			}
+		}
+	}
+}
+
+func TestDoubtfulSignalsNameTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"1,25\n2\n":       ":1: \"1,25\" could be one number with a decimal comma",
+		"1.5\nabc\n":      ":2: \"abc\" is not a finite number",
+		"NaN\n1\n":        ":1: \"NaN\" is not a finite number",
+		"1.0,2.0,3.0\n":   ":1: 3 columns",
+		"real,imag\n":     "no samples",
+		"a,b,c\n1.0,2,3 ": ":1: 3 columns; head the ones to read",
+	} {
+		if _, err := readText(t, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("title\nreal;imag\n\"0,5\";1e3\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if got, err := readText(t, text); err == nil && (len(got) == 0 || slices.ContainsFunc(got, cmplx.IsNaN)) {
+			t.Errorf("%q gives %v", text, got)
+		}
+	})
+}

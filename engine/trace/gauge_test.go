@@ -1,0 +1,37 @@
+package trace
+
+import (
+	"maps"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestArrayGaugeReadsBackEveryStep(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		log := NewLog(1)
+		gauge := log.Declare(GaugeInfo{Kind: Array})
+		var history []map[int]int
+		origins := map[int]int{}
+		for range rapid.IntRange(1, 150).Draw(t, "updates") {
+			cell := Cell{Key: rapid.IntRange(0, 30).Draw(t, "key"), Count: rapid.IntRange(1, 8).Draw(t, "count"), Origin: 100 * len(history)}
+			log.AddUpdate(gauge, Update{Put: []Cell{cell}}, Event{})
+			for i := range cell.Count {
+				origins[cell.Key+i] = cell.Origin + i
+			}
+			history = append(history, maps.Clone(origins))
+		}
+		for i, want := range history {
+			reading, _ := gauge.Read(Step(i + 1))
+			got := map[int]int{}
+			for _, cell := range reading.Cells {
+				for i := range cell.Count {
+					got[cell.Key+i] = cell.Origin + i
+				}
+			}
+			if !maps.Equal(got, want) {
+				t.Fatalf("step %d reads %v, want %v", i+1, got, want)
+			}
+		}
+	})
+}
