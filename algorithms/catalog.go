@@ -10,6 +10,7 @@ import (
 	"fabriclab/algorithms/collective"
 	"fabriclab/algorithms/fft"
 	"fabriclab/algorithms/program"
+	"fabriclab/algorithms/redistribute"
 	"fabriclab/engine/input"
 )
 
@@ -19,6 +20,7 @@ var Catalog = sync.OnceValue(func() []*program.Program {
 		bench.Programs(),
 		collective.Programs(),
 		fft.Programs(),
+		redistribute.Programs(),
 	)
 })
 

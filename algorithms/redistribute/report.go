@@ -1,0 +1,103 @@
+package redistribute
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fabriclab/algorithms/program"
+	"fabriclab/fabric"
+)
+
+// widestTable is the most ranks that a table gives a column each, and the most phases that it gives a row.
+const widestTable = 16
+
+// classNames letters the classes from the largest. Past Z they go unnamed.
+func classNames(p *plan) map[int]string {
+	names := map[int]string{}
+	for _, parcel := range bySize(p.parcels, func(p *parcel) int { return p.perPeriod }) {
+		if _, named := names[parcel.class]; !named && len(names) < 26 {
+			names[parcel.class] = string(rune('A' + len(names)))
+		}
+	}
+	return names
+}
+
+func matrixTable(p *plan, names map[int]string) program.Table {
+	sources, targets := min(p.from.ranks, widestTable), min(p.to.ranks, widestTable)
+	rows := [][]string{{"to"}}
+	for target := range targets {
+		rows[0] = append(rows[0], strconv.Itoa(target))
+	}
+	for source := range sources {
+		rows = append(rows, append([]string{strconv.Itoa(source)}, slices.Repeat([]string{"."}, targets)...))
+	}
+	for _, parcel := range p.parcels {
+		if parcel.source < sources && parcel.target < targets {
+			rows[1+parcel.source][1+parcel.target] = names[parcel.class] + strconv.Itoa(parcel.perPeriod)
+		}
+	}
+	title := fmt.Sprintf("Who sends what: each pair's class, and its elements in a period of %d", p.period)
+	if sources < p.from.ranks || targets < p.to.ranks {
+		title += " (the first ranks)"
+	}
+	return program.Table{Title: title, Rows: rows}
+}
+
+func phaseTable(s strategy, names map[int]string) program.Table {
+	table := program.Table{Title: "Steps", Rows: [][]string{{"step", "pairs", "largest", "elements", "classes"}}}
+	if s.inPlace {
+		table.Title, table.Rows[0][0] = "Phases", "phase"
+	}
+	if len(s.phases) > widestTable {
+		table.Title += fmt.Sprintf(" (the first %d of %d)", widestTable, len(s.phases))
+	}
+	for i, parcels := range s.phases[:min(len(s.phases), widestTable)] {
+		var classes []string
+		for _, p := range parcels {
+			classes = append(classes, names[p.class])
+		}
+		slices.Sort(classes)
+		table.Rows = append(table.Rows, []string{
+			strconv.Itoa(i + 1), strconv.Itoa(len(parcels)), strconv.Itoa(largest(parcels)), strconv.Itoa(total(parcels)),
+			strings.Join(slices.Compact(classes), ""),
+		})
+	}
+	return table
+}
+
+// reportLinks gives the load on each link, or on a large network that of each direction.
+func reportLinks(f *fabric.Fabric, report *program.Report) {
+	var directions []string
+	loads := map[string][]int{}
+	most, sum, links := 0, 0, 0
+	for id := range f.Topology.LinkCount() {
+		link, exists := f.Topology.Link(id)
+		if !exists {
+			continue
+		}
+		bytes, _ := f.LinkLoad(id)
+		most, sum, links = max(most, bytes), sum+bytes, links+1
+		owner, direction, _ := strings.Cut(link.Name, ":")
+		if direction = strings.TrimSpace(strings.TrimRight(owner, "0123456789") + " " + direction); loads[direction] == nil {
+			directions = append(directions, direction)
+		}
+		loads[direction] = append(loads[direction], bytes/element.Size())
+	}
+	report.Metrics["max_link_bytes"] = float64(most)
+	if sum == 0 {
+		return
+	}
+	report.Metrics["link_imbalance"] = float64(most) * float64(links) / float64(sum)
+	table := program.Table{Title: "Elements on each link", Rows: [][]string{{"links", "in order of node"}}}
+	for _, direction := range directions {
+		load := loads[direction]
+		text := strings.Trim(fmt.Sprint(load), "[]")
+		if len(load) > 2*widestTable {
+			text = fmt.Sprintf("from %d to %d over %d links", slices.Min(load), slices.Max(load), len(load))
+		}
+		table.Rows = append(table.Rows, []string{direction, text})
+	}
+	report.Tables = append(report.Tables, table)
+}
