@@ -1,6 +1,8 @@
 package fabric
 
 import (
+	"iter"
+	"slices"
 	"sort"
 	"unsafe"
 
@@ -13,7 +15,8 @@ type Memory struct {
 	// Watchers see each Touch of the allocation.
 	Watchers []Watcher
 	segments []Segment
-	starts   []int // of each segment, then the total size
+	starts   []int             // of each segment, then the total size
+	walk     iter.Seq[Segment] // in place of segments that are too many to list
 }
 
 // Watcher is a check that observes a program's own reads and writes.
@@ -89,6 +92,11 @@ func Join(t Type, segments []Segment) Buffer {
 	return Buffer{&Memory{segments: segments, starts: starts}, 0, starts[len(segments)], t}
 }
 
+// Walk is Join for pieces that are worked out each time they are needed. They add up to size bytes.
+func Walk(t Type, size int, segments iter.Seq[Segment]) Buffer {
+	return Buffer{&Memory{walk: segments}, 0, size, t}
+}
+
 // Size returns the number of bytes.
 func (b Buffer) Size() int { return b.size }
 
@@ -110,7 +118,9 @@ func (b Buffer) Range(from, to int) Buffer { return b.Slice(from*b.Type.Size(), 
 func (b Buffer) Memory() (*Memory, int) { return b.memory, b.offset }
 
 // Joined reports whether the buffer is made of pieces.
-func (b Buffer) Joined() bool { return b.memory != nil && b.memory.starts != nil }
+func (b Buffer) Joined() bool {
+	return b.memory != nil && (b.memory.starts != nil || b.memory.walk != nil)
+}
 
 // Bytes returns a contiguous buffer's memory, unobserved; nil if it has none or is joined.
 func (b Buffer) Bytes() []byte {
@@ -126,32 +136,61 @@ func (b Buffer) Pieces(yield func(Segment) bool) {
 		yield(Segment{b, trace.None})
 		return
 	}
-	starts, end := b.memory.starts, b.offset+b.size
-	for i := sort.SearchInts(starts, b.offset+1) - 1; starts[i] < end; i++ {
-		piece, skipped := b.memory.segments[i], max(b.offset-starts[i], 0)
-		piece.Buffer = piece.Slice(skipped, min(end, starts[i+1])-starts[i])
-		if piece.Origin != trace.None {
-			piece.Origin += skipped / b.Type.Size()
+	b.joinedPieces(yield)
+}
+
+func (b Buffer) joinedPieces(yield func(Segment) bool) {
+	if b.memory.walk == nil {
+		starts := b.memory.starts
+		for i := sort.SearchInts(starts, b.offset+1) - 1; starts[i] < b.offset+b.size; i++ {
+			if !yield(b.clip(b.memory.segments[i], starts[i])) {
+				return
+			}
 		}
-		if !yield(piece) {
+		return
+	}
+	start := 0
+	for piece := range b.memory.walk {
+		if start >= b.offset+b.size || start+piece.size > b.offset && !yield(b.clip(piece, start)) {
 			return
 		}
+		start += piece.size
 	}
+}
+
+// clip cuts a piece that begins at start down to what the view covers.
+func (b Buffer) clip(piece Segment, start int) Segment {
+	skipped := max(b.offset-start, 0)
+	piece.offset, piece.size = piece.offset+skipped, min(b.offset+b.size-start, piece.size)-skipped
+	if skipped > 0 && piece.Origin != trace.None {
+		piece.Origin += skipped / b.Type.Size()
+	}
+	return piece
 }
 
 // Touch tells the checks that the program itself reads or writes the buffer.
 func (b Buffer) Touch(write bool) {
-	for piece := range b.Pieces {
-		if piece.memory != nil && piece.size > 0 {
-			for _, watcher := range piece.memory.Watchers {
-				watcher.Touched(piece.offset, piece.size, write)
-			}
+	if b.Joined() {
+		b.joinedPieces(func(piece Segment) bool {
+			piece.Touch(write)
+			return true
+		})
+	} else if b.memory != nil && b.size > 0 {
+		for _, watcher := range b.memory.Watchers {
+			watcher.Touched(b.offset, b.size, write)
 		}
 	}
 }
 
 // AppendTo appends the buffer's bytes, if it has any.
 func (b Buffer) AppendTo(bytes []byte) []byte {
+	if !b.Joined() {
+		return append(bytes, b.Bytes()...)
+	}
+	return b.gather(slices.Grow(bytes, b.size))
+}
+
+func (b Buffer) gather(bytes []byte) []byte {
 	for piece := range b.Pieces {
 		bytes = append(bytes, piece.Bytes()...)
 	}
@@ -160,6 +199,14 @@ func (b Buffer) AppendTo(bytes []byte) []byte {
 
 // Fill overwrites the start of the buffer, as far as both it and bytes reach.
 func (b Buffer) Fill(bytes []byte) {
+	if b.Joined() {
+		b.scatter(bytes)
+	} else {
+		copy(b.Bytes(), bytes)
+	}
+}
+
+func (b Buffer) scatter(bytes []byte) {
 	for piece := range b.Pieces {
 		bytes = bytes[copy(piece.Bytes(), bytes):]
 	}
@@ -193,13 +240,15 @@ func (p *Payload) Load(b Buffer) {
 	}
 }
 
+// origins lists the array elements in the payload, with runs at a regular stride as one entry.
 func (p *Payload) origins() []trace.Origin {
+	if p.joined == nil {
+		return nil
+	}
 	var origins []trace.Origin
-	if p.joined != nil {
-		for piece := range p.joined.Pieces {
-			if piece.Origin != trace.None {
-				origins = append(origins, trace.Origin{First: piece.Origin, Count: piece.size / p.joined.Type.Size()})
-			}
+	for piece := range p.joined.Pieces {
+		if piece.Origin != trace.None {
+			origins = trace.AppendOrigin(origins, piece.Origin, piece.size/p.joined.Type.Size())
 		}
 	}
 	return origins

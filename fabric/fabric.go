@@ -94,10 +94,15 @@ func (f *Fabric) Close() {
 	for _, fork := range f.forks {
 		fork.coroutine.Stop()
 	}
+	for _, layer := range f.layers {
+		if closer, ok := layer.(interface{ Close() }); ok {
+			closer.Close()
+		}
+	}
 }
 
 // Layer returns the fabric's one value of a layer's state, which create makes on first use.
-// The value may implement Auditor and Idler.
+// The value may implement Auditor and Idler, and have a Close method.
 func Layer[T any](f *Fabric, create func(*Fabric) *T) *T {
 	for _, layer := range f.layers {
 		if found, ok := layer.(*T); ok {

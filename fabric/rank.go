@@ -128,7 +128,7 @@ func (r *Rank) Ticket() engine.Ticket {
 func (r *Rank) Block(w Waiter) {
 	r.state, r.waiter, r.stopped = blocked, w, r.Now()
 	if r.Fabric.Log != nil {
-		r.record(trace.Block, w.Describe().For)
+		r.recordBlock(w.Describe())
 	}
 	r.coroutine.Pause()
 	if r.Fabric.Log != nil {

@@ -77,6 +77,17 @@ func (r *Rank) record(kind trace.Kind, text string) {
 	}
 }
 
+func (r *Rank) recordBlock(wait Wait) {
+	if r.forked() {
+		return
+	}
+	e := r.ownEvent(trace.Block, wait.For)
+	if len(wait.On) == 1 {
+		e.Peer = int32(wait.On[0])
+	}
+	r.cause = r.Fabric.Log.Add(e)
+}
+
 // Phase names the part of its algorithm that the program begins: "round 2".
 func (r *Rank) Phase(name string) {
 	if r.Fabric.Log != nil {

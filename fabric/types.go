@@ -19,6 +19,7 @@ const (
 	Float64
 	Complex64
 	Complex128
+	Object // a script's value, serialised
 	TypeCount
 )
 
@@ -28,7 +29,7 @@ var types = [TypeCount]struct {
 }{
 	{"byte", 1}, {"bool", 1}, {"int8", 1}, {"int16", 2}, {"int32", 4}, {"int64", 8},
 	{"uint8", 1}, {"uint16", 2}, {"uint32", 4}, {"uint64", 8},
-	{"float32", 4}, {"float64", 8}, {"complex64", 8}, {"complex128", 16},
+	{"float32", 4}, {"float64", 8}, {"complex64", 8}, {"complex128", 16}, {"object", 1},
 }
 
 // Size returns the bytes of one element.

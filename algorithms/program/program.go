@@ -24,6 +24,8 @@ type Program struct {
 	Input  bool `json:"input,omitempty"`
 	Output bool `json:"output,omitempty"`
 
+	// RanksFor, if set, replaces Ranks where the parameters imply a count; 0 where they do not.
+	RanksFor func(Values) int `json:"-"`
 	// FixedRanks refuses any other count than Ranks.
 	FixedRanks bool `json:"-"`
 	// OpenParams passes on parameters that Params does not list.

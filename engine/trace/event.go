@@ -154,9 +154,3 @@ type Message struct {
 	Received Step // 0 while in flight
 	Arrive   engine.Time
 }
-
-// Origin is a run of consecutive elements of a distributed array.
-type Origin struct {
-	First int `json:"first"`
-	Count int `json:"count"`
-}

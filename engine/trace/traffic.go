@@ -120,7 +120,7 @@ func (l *Log) Carrying(element int, step Step) []MessageID {
 	var carriers []MessageID
 	for i, m := range l.Messages(step) {
 		for _, origin := range m.Origins {
-			if origin.First <= element && element < origin.First+origin.Count {
+			if origin.Has(element) {
 				carriers = append(carriers, MessageID(i+1))
 				break
 			}

@@ -66,8 +66,8 @@ func keyNamed(name string) Key {
 func (m *Machine) Set(name, value string) error {
 	canonical, known := CanonicalKey(name)
 	if !known {
-		if meant, isLetter := logGPKeys[name]; isLetter {
-			return fmt.Errorf("unknown machine key %q; did you mean %q?", name, meant.key)
+		if _, isLetter := logGPKeys[strings.ToUpper(name)]; isLetter {
+			return fmt.Errorf("unknown machine key %q; L is latency, o overhead, g gap, G gap_per_byte, O overhead_per_byte and S eager_limit", name)
 		}
 		return input.Unknown("machine key", name, KeyNames())
 	}

@@ -57,7 +57,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nlatency = 5":                             "mine.toml:2: latency: \"5\" needs a unit",
 		"gap = \"1us\"\nGAP = \"2us\"":              "mine.toml:2: gap is already set on line 1",
-		"L = \"1us\"":                               "did you mean \"latency\"",
+		"L = \"1us\"":                               "L is latency",
 		"extends = \"redstrom\"":                    "mine.toml:1: unknown machine \"redstrom\"; did you mean \"redstorm\"",
 		"extends = \"mine.toml\"":                   "is there a cycle?",
 		"noise = \"2ms@1kHz\"":                      "would never let the CPU run",

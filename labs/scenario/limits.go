@@ -28,7 +28,7 @@ func (l *Limits) All() []Limit {
 		count("max-ranks", "ranks", &l.Ranks, 1<<20),
 		count("max-events", "the engine's events", &l.Events, 1_000_000_000),
 		count("max-trace", "recorded steps", &l.Trace, 5_000_000),
-		count("max-steps", "a Starlark program's steps", &l.Steps, 500_000_000),
+		count("max-steps", "a Starlark program's calls and loop passes, over all ranks", &l.Steps, 50_000_000),
 		count("max-polls", "polls that find nothing", &l.Polls, 500_000),
 		count("max-cpu", "the seconds that a C rank computes between two calls", &l.CPU, 10),
 		{"max-memory", "limit on the ranks' memory", &l.Memory, 8 << 30, units.ParseSize, units.Size},

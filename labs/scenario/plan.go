@@ -42,7 +42,10 @@ func (s Scenario) Plan() (*Plan, error) {
 	if p.Params, err = p.Program.Bind(s.Params); err != nil {
 		return nil, err
 	}
-	p.Ranks = cmp.Or(s.Ranks, p.Machine.Topology.Nodes(), p.Program.Ranks)
+	if p.Program.RanksFor != nil {
+		p.Ranks = p.Program.RanksFor(p.Params)
+	}
+	p.Ranks = cmp.Or(s.Ranks, p.Machine.Topology.Nodes(), p.Ranks, p.Program.Ranks)
 	if p.Program.FixedRanks {
 		p.Ranks = p.Program.Ranks
 	}
@@ -78,7 +81,11 @@ func (s Scenario) BuildMachine(byDefault string) (*machine.Machine, error) {
 		}
 		byDefault = "loggp"
 	}
-	m, err := machine.Load(cmp.Or(s.Machine, byDefault, machine.Default))
+	load := machine.Load
+	if s.MachineText != "" {
+		load = func(file string) (*machine.Machine, error) { return machine.Parse(file, s.MachineText) }
+	}
+	m, err := load(cmp.Or(s.Machine, byDefault, machine.Default))
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,8 @@ type Scenario struct {
 
 	// Loaded, if set, is run in place of whatever Program names.
 	Loaded *program.Program `json:"-"`
+	// MachineText, if set, is the text of the file that Machine names, which is then not opened.
+	MachineText string `json:"-"`
 	// Stdin is rank 0's standard input, in a program that has one.
 	Stdin io.Reader `json:"-"`
 }
@@ -52,7 +54,7 @@ func (s Scenario) With(name, value string) (Scenario, error) {
 			err = fmt.Errorf("a run needs at least 1 rank")
 		}
 	case "machine":
-		s.Machine, s.LogGP = value, ""
+		s.Machine, s.MachineText, s.LogGP = value, "", ""
 	case "topology":
 		s.Topology = value
 	case "seed":
