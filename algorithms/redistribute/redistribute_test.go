@@ -152,9 +152,9 @@ func TestBroadcastCombinesBetweenNeighboursWithoutPacking(t *testing.T) {
 			t.Fatalf("%v", result.Metrics)
 		}
 	})
-	c := classics[1]
-	if result := c.run(t, "broadcast"); result.Bytes/8/result.Messages <= 7 {
-		t.Errorf("%d messages for %d bytes are no longer than the largest parcel", result.Messages, result.Bytes)
+	// Every pair communicates here, so uncombined parcels would make 512 hops on a 4x4 torus.
+	if result := classics[1].run(t, "broadcast"); result.Messages >= 512 {
+		t.Errorf("%d messages combine nothing", result.Messages)
 	}
 }
 
