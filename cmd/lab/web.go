@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"fabriclab/labs/debugger"
+	"fabriclab/ui/web"
+)
+
+func init() { commands = append(commands, newWeb) }
+
+// behindGallery is the run that is open until the user picks one.
+const behindGallery = "pingpong"
+
+func newWeb() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "web [PROGRAM] [-- ARGS]",
+		Short: "Step a run in the browser",
+		Example: `  lab web
+  lab web fft/binary-exchange -n 8 --topology torus:4x2
+  lab web shift.star --addr 0.0.0.0:8080     # a class can follow the view-only link`,
+	}
+	s := scenarioFlags(cmd)
+	var options web.Options
+	cmd.Flags().StringVar(&options.Address, "addr", web.DefaultAddress, "listen on `HOST:PORT`; port 0 is any free one")
+	noOpen := cmd.Flags().Bool("no-open", false, "print the URL without opening a browser")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			args, options.Page = []string{behindGallery}, "gallery"
+		}
+		if err := takeProgram(cmd, args, s); err != nil {
+			return err
+		}
+		d, err := debugger.Open(*s)
+		if err != nil {
+			return err
+		}
+		defer d.Close()
+		return serveUntilInterrupted(cmd, d, options, !*noOpen)
+	}
+	return cmd
+}
+
+func serveUntilInterrupted(cmd *cobra.Command, d *debugger.Debugger, options web.Options, open bool) error {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	server, err := web.Serve(d, options)
+	if err != nil {
+		return fmt.Errorf("--addr: %w", err)
+	}
+	if err := printText(cmd.OutOrStdout(), server.URL+"\n"); err != nil {
+		return err
+	}
+	cmd.PrintErrf("View-only link: %s\nCtrl-C stops the server.\n", server.ViewURL)
+	if open && server.OpenBrowser() != nil {
+		cmd.PrintErrln("No browser could be started; open the first URL in one.")
+	}
+	<-ctx.Done()
+	return server.Close()
+}

@@ -1,0 +1,122 @@
+package web
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"fabriclab/labs/debugger"
+	"fabriclab/labs/scenario"
+	"fabriclab/ui/web/scene"
+)
+
+// growthPeriod is how often pages hear that a run in the background has got further.
+const growthPeriod = 200 * time.Millisecond
+
+// feed turns a debugger's changes into snapshots. Each is encoded only if a page asks, and then once for all.
+type feed struct {
+	debugger *debugger.Debugger
+	latest   atomic.Pointer[snapshot]
+}
+
+type snapshot struct {
+	version    int
+	run        *edition
+	superseded chan struct{}
+	// alone is the State's answer, and withRun the same for a page that lacks the Run.
+	alone, withRun func() []byte
+}
+
+// edition is a scene.Run, with what it was made from.
+type edition struct {
+	sources
+	id, version int
+	describe    func() *scene.Run
+}
+
+type sources struct {
+	recording, earlier    *debugger.Recording
+	result, earlierResult *scenario.Result
+}
+
+func newFeed(ctx context.Context, d *debugger.Debugger) *feed {
+	f := &feed{debugger: d}
+	f.latest.Store(&snapshot{run: new(edition), superseded: make(chan struct{})})
+	go f.follow(ctx)
+	return f
+}
+
+func (f *feed) follow(ctx context.Context) {
+	for ctx.Err() == nil {
+		changed := f.debugger.Changed()
+		var growing <-chan time.Time
+		if run := f.publish(); run.result == nil || run.earlier != nil && run.earlierResult == nil {
+			growing = time.After(growthPeriod)
+		}
+		select {
+		case <-changed:
+		case <-growing:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (f *feed) publish() *edition {
+	c, breakpoints, old := f.debugger.Cursor(), f.debugger.Breakpoints(), f.latest.Load()
+	next := &snapshot{version: old.version + 1, run: old.run.revised(c), superseded: make(chan struct{})}
+	state := sync.OnceValue(func() *scene.State {
+		state := scene.At(c, breakpoints)
+		state.Version = next.version
+		return &state
+	})
+	next.alone = sync.OnceValue(func() []byte { return encode(Answer{State: state()}) })
+	next.withRun = sync.OnceValue(func() []byte { return encode(Answer{State: state(), Run: next.run.describe()}) })
+	f.latest.Store(next)
+	close(old.superseded)
+	return next.run
+}
+
+// revised returns the edition itself while it still describes the cursor's runs.
+func (e *edition) revised(c debugger.Cursor) *edition {
+	now := sources{recording: c.Recording, earlier: c.Earlier, result: c.Recording.Result()}
+	if c.Earlier != nil {
+		now.earlierResult = c.Earlier.Result()
+	}
+	if now == e.sources {
+		return e
+	}
+	next := &edition{sources: now, id: e.id, version: e.version + 1}
+	if now.recording != e.recording {
+		next.id++
+	}
+	next.describe = sync.OnceValue(func() *scene.Run {
+		run := &scene.Run{ID: next.id, Version: next.version, Summary: scene.Summarize(now.recording, now.result), Layout: scene.Lay(now.recording.Topology)}
+		if now.earlier != nil {
+			run.Earlier = new(scene.Summarize(now.earlier, now.earlierResult))
+			run.Distinction, run.Earlier.Distinction = now.recording.Distinction(now.earlier), now.earlier.Distinction(now.recording)
+			run.Verdict = now.recording.Verdict(now.earlier)
+		}
+		return run
+	})
+	return next
+}
+
+// await returns the first snapshot after the one that a page has seen, or nil if the page has gone.
+func (f *feed) await(ctx context.Context, seen, seenRun int) []byte {
+	for {
+		latest := f.latest.Load()
+		switch {
+		case latest.version <= max(seen, 0):
+		case latest.run.version == seenRun:
+			return latest.alone()
+		default:
+			return latest.withRun()
+		}
+		select {
+		case <-latest.superseded:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"fabriclab/engine"
+	"fabriclab/engine/input"
+	"fabriclab/engine/trace"
+	"fabriclab/labs/debugger"
+	"fabriclab/labs/demo"
+	"fabriclab/labs/scenario"
+	"fabriclab/ui/report"
+	"fabriclab/ui/web/scene"
+)
+
+// Bounds on a viewport, and the most spans that a sheet gives one by one.
+const (
+	maxColumns  = 4096
+	maxRows     = 512
+	sheetDetail = 3000
+)
+
+// handler answers one kind of Request.
+type handler struct {
+	answer func(client, context.Context, Request) (Answer, error)
+	// forViewers marks the few that change nothing and tell only of the run on the screen.
+	forViewers bool
+	// ordered ones are carried out one after another.
+	ordered bool
+}
+
+var handlers = map[string]handler{
+	"welcome": {answer: client.welcome, forViewers: true},
+	"sheet":   {answer: fromLog(sheet), forViewers: true},
+	"event":   {answer: fromLog(event), forViewers: true},
+	"link":    {answer: fromLog(sharers), forViewers: true},
+	"graph":   {answer: fromLog(graph), forViewers: true},
+	"matrix":  {answer: fromLog(matrix), forViewers: true},
+	"source":  {answer: client.source, forViewers: true},
+	"command": {answer: client.command, ordered: true},
+	"open":    {answer: client.open, ordered: true},
+	"pause":   {answer: client.pause},
+}
+
+// answer returns an encoded Answer without its ID, or nil if the page has gone.
+func (c client) answer(ctx context.Context, request Request) []byte {
+	h, known := handlers[request.Ask]
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case request.Ask == "watch":
+		return c.server.feed.await(ctx, request.Seen, request.SeenRun)
+	case !known:
+		return refusal(fmt.Errorf("unknown request %s", input.Quote(request.Ask)))
+	case c.role != Controller && !h.forViewers:
+		return refusal(errors.New("this link is view-only"))
+	}
+	answer, err := h.answer(c, ctx, request)
+	if err != nil {
+		return refusal(err)
+	}
+	return encode(answer)
+}
+
+func (c client) welcome(context.Context, Request) (Answer, error) {
+	s, w := c.server, welcome(c.role)
+	if c.role != Controller {
+		return Answer{Welcome: w}, nil
+	}
+	listing, err := report.List()
+	w.Catalog = &Catalog{Listing: listing, Page: cmp.Or(s.options.Page, "run"), ViewURL: s.ViewURL, Local: s.local}
+	for _, d := range demo.All() {
+		w.Catalog.Demos = append(w.Catalog.Demos, Demo{d.Title, d.Watch, d.Try, d.Scenario.Program, scene.Address(d.Scenario)})
+	}
+	for _, command := range debugger.Commands() {
+		w.Catalog.Commands = append(w.Catalog.Commands, Verb{command.Usage, command.Help})
+	}
+	return Answer{Welcome: w}, err
+}
+
+func (c client) command(ctx context.Context, request Request) (Answer, error) {
+	d := c.server.debugger
+	said, err := d.ExecuteGuarded(ctx, request.Line, d.OnlyNamedFiles)
+	return Answer{Said: said}, err
+}
+
+func (c client) pause(context.Context, Request) (Answer, error) {
+	c.server.debugger.Interrupt()
+	return Answer{}, nil
+}
+
+// open starts the scenario at an address, unless that is the one being run.
+func (c client) open(_ context.Context, request Request) (Answer, error) {
+	d := c.server.debugger
+	s, err := c.server.scenarioAt(request.Address)
+	if err != nil || scene.Address(s) == scene.Address(d.Scenario()) {
+		return Answer{}, err
+	}
+	return Answer{}, d.Replace(s, d.OnlyNamedFiles)
+}
+
+// scenarioAt reads an address, and adds what only the command line can give.
+func (s *Server) scenarioAt(address string) (scenario.Scenario, error) {
+	asked, err := scene.ParseAddress(address)
+	if asked.Limits = s.first.Limits; asked.Program == s.first.Program {
+		asked.CFlags, asked.Sources = s.first.CFlags, s.first.Sources
+	}
+	return asked, err
+}
+
+// source gives only files that the trace names at a step, so a page cannot ask for any other.
+func (c client) source(_ context.Context, request Request) (Answer, error) {
+	cursor := c.server.debugger.Cursor()
+	view := cursor.Recording.View(min(max(request.Step, 0), cursor.Recording.Len()), cursor.Rank)
+	named := slices.ContainsFunc(view.Stack, func(f trace.Frame) bool { return f.File == request.File }) ||
+		slices.ContainsFunc(view.Ranks, func(r debugger.RankView) bool { return r.Place != nil && r.Place.File == request.File })
+	if !named {
+		return Answer{}, fmt.Errorf("no rank is in %s", input.Quote(request.File))
+	}
+	return Answer{Source: &Source{request.File, cursor.Recording.SourceLines(request.File)}}, nil
+}
+
+// logQuery is a question about one recording. The path is empty until the run has ended.
+type logQuery func(*trace.Log, trace.Path, Request) (Answer, error)
+
+func fromLog(ask logQuery) func(client, context.Context, Request) (Answer, error) {
+	return func(c client, _ context.Context, request Request) (answer Answer, err error) {
+		cursor := c.server.debugger.Cursor()
+		recording := cursor.Recording
+		if request.Earlier {
+			if recording = cursor.Earlier; recording == nil {
+				return Answer{}, debugger.ErrNoEarlierRun
+			}
+		}
+		var path trace.Path
+		if recording.Result() != nil {
+			path = recording.CriticalPath()
+		}
+		recording.Read(func(log *trace.Log) {
+			request.Step = min(max(request.Step, 0), log.Len())
+			answer, err = ask(log, path, request)
+		})
+		return answer, err
+	}
+}
+
+func sheet(log *trace.Log, path trace.Path, request Request) (Answer, error) {
+	v := request.Viewport
+	if v.From < 0 || v.To <= v.From || v.To > 2*engine.Horizon || v.Columns < 1 || v.Rows < 1 || v.FirstRank < 0 {
+		return Answer{}, errors.New("the viewport is empty")
+	}
+	v.Columns, v.Rows = min(v.Columns, maxColumns), min(v.Rows, maxRows)
+	v.FirstRank, v.RanksPerRow = min(v.FirstRank, log.Ranks()-1), min(v.RanksPerRow, log.Ranks())
+	return Answer{Sheet: new(log.Sheet(v, sheetDetail, path))}, nil
+}
+
+func event(log *trace.Log, _ trace.Path, request Request) (Answer, error) {
+	if request.Step == 0 {
+		return Answer{}, errors.New("steps count from 1")
+	}
+	return Answer{Event: new(log.Record(request.Step, log.Event(request.Step)))}, nil
+}
+
+func sharers(log *trace.Log, _ trace.Path, request Request) (Answer, error) {
+	return Answer{Sharers: scene.Sharers(log, request.Link, request.Step)}, nil
+}
+
+func graph(log *trace.Log, _ trace.Path, _ Request) (Answer, error) {
+	return Answer{Graph: new(scene.Rounds(log))}, nil
+}
+
+func matrix(log *trace.Log, _ trace.Path, request Request) (Answer, error) {
+	return Answer{Matrix: new(scene.Traffic(log, request.Step))}, nil
+}

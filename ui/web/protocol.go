@@ -1,0 +1,109 @@
+package web
+
+import (
+	"fabriclab/engine/trace"
+	"fabriclab/ui/report"
+	"fabriclab/ui/web/scene"
+)
+
+// Request is one question or command from a page. The server only ever answers, so
+// a page that is slow asks less often, and nothing piles up for it.
+// static/protocol.js is generated from this type and Answer.
+type Request struct {
+	ID  int    `json:"id"`
+	Ask string `json:"ask"` // a key of handlers
+
+	// Seen and SeenRun are the versions of the State and the Run that a watching page has.
+	Seen    int `json:"seen"`
+	SeenRun int `json:"seen_run"`
+	// Earlier asks about the run that is kept for comparison.
+	Earlier  bool           `json:"earlier"`
+	Viewport trace.Viewport `json:"viewport"`
+	Step     trace.Step     `json:"step"`
+	Link     int            `json:"link"`
+	File     string         `json:"file"`
+	Line     string         `json:"line"`
+	// Address is a scenario as the URL holds it.
+	Address string `json:"address"`
+}
+
+// Answer has the ID of its Request, and the one thing that was asked for or an Error.
+type Answer struct {
+	ID      int            `json:"id,omitempty"`
+	Error   string         `json:"error,omitempty"`
+	Welcome *Welcome       `json:"welcome,omitempty"`
+	Run     *scene.Run     `json:"run,omitempty"`
+	State   *scene.State   `json:"state,omitempty"`
+	Said    string         `json:"said,omitempty"`
+	Sheet   *trace.Sheet   `json:"sheet,omitempty"`
+	Event   *trace.Record  `json:"event,omitempty"`
+	Sharers []scene.Sharer `json:"sharers,omitempty"`
+	Graph   *scene.Graph   `json:"graph,omitempty"`
+	Matrix  *scene.Matrix  `json:"matrix,omitempty"`
+	Source  *Source        `json:"source,omitempty"`
+}
+
+// Source is the text of a program's file.
+type Source struct {
+	File  string   `json:"file"`
+	Lines []string `json:"lines"`
+}
+
+// Role is what a page may do.
+type Role string
+
+// The roles.
+const (
+	Controller Role = "controller"
+	Viewer     Role = "viewer" // follows the cursor, and changes nothing
+	Replay     Role = "replay" // an exported file
+)
+
+// Welcome is what a page needs once.
+type Welcome struct {
+	Role    Role     `json:"role"`
+	Reasons []Reason `json:"reasons"`
+	// Catalog is given to a controller alone.
+	Catalog *Catalog `json:"catalog,omitempty"`
+}
+
+// Reason is one use of time, with its colour.
+type Reason struct {
+	Name   string `json:"name"`
+	Colour string `json:"colour"`
+}
+
+// Catalog is what a controller can open and share.
+type Catalog struct {
+	report.Listing
+	Demos    []Demo `json:"demos"`
+	Commands []Verb `json:"commands"`
+	// Page is where to start if the URL does not say.
+	Page string `json:"page"`
+	// ViewURL is the view-only link. Local says that only this computer can open it.
+	ViewURL string `json:"view_url"`
+	Local   bool   `json:"local"`
+}
+
+// Demo is a card of the gallery.
+type Demo struct {
+	Title   string `json:"title"`
+	Watch   string `json:"watch"`
+	Try     string `json:"try"`
+	Program string `json:"program"`
+	Address string `json:"address"`
+}
+
+// Verb is one command of the debugger's language.
+type Verb struct {
+	Usage string `json:"usage"`
+	Help  string `json:"help"`
+}
+
+func welcome(role Role) *Welcome {
+	w := &Welcome{Role: role}
+	for reason := range trace.ReasonCount {
+		w.Reasons = append(w.Reasons, Reason{reason.String(), report.Colours[reason]})
+	}
+	return w
+}

@@ -1,0 +1,147 @@
+package scene
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fabriclab/algorithms/program"
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/labs/debugger"
+	"fabriclab/labs/scenario"
+)
+
+// Summary is a run as a whole.
+type Summary struct {
+	Program  string   `json:"program"`
+	Ranks    int      `json:"ranks"`
+	Machine  string   `json:"machine"`
+	Topology string   `json:"topology"`
+	Params   []string `json:"params"` // NAME=VALUE, as in force
+	Address  string   `json:"address"`
+	Command  string   `json:"command"`
+	// Distinction names it by what differs from the other run of a comparison.
+	Distinction string   `json:"distinction,omitempty"`
+	Outcome     *Outcome `json:"outcome,omitempty"` // nil until the run has ended
+}
+
+// Run is all about a run that does not change with the cursor.
+type Run struct {
+	// ID changes with each new run, and Version with any change here.
+	ID      int `json:"id"`
+	Version int `json:"version"`
+	Summary
+	Layout  Layout   `json:"layout"`
+	Earlier *Summary `json:"earlier,omitempty"`
+	Verdict string   `json:"verdict,omitempty"`
+}
+
+// Outcome is how a run ended.
+type Outcome struct {
+	Status   scenario.Status `json:"status"`
+	Time     engine.Time     `json:"time_ns"`
+	Messages int             `json:"messages"`
+	Bytes    int             `json:"bytes"`
+	Verified bool            `json:"verified"`
+	Model    engine.Time     `json:"model_ns,omitempty"`
+	Formula  string          `json:"formula,omitempty"`
+	Split    []Share         `json:"split"`
+	Tables   []program.Table `json:"tables"`
+	Findings []trace.Finding `json:"findings"`
+}
+
+// Share is the time that the critical path spends on one reason.
+type Share struct {
+	Reason trace.Reason `json:"reason"`
+	Time   engine.Time  `json:"time_ns"`
+}
+
+// Summarize describes a run. Its result is nil while it goes on.
+func Summarize(r *debugger.Recording, result *scenario.Result) Summary {
+	plan := r.Plan
+	summary := Summary{
+		Program: plan.Program.Name, Ranks: plan.Ranks, Machine: plan.Machine.Name, Topology: r.Topology.Shape().Spec,
+		Params: []string{}, Address: Address(plan.Scenario), Command: plan.Scenario.Command("run"),
+	}
+	for _, value := range plan.Params {
+		summary.Params = append(summary.Params, value.Name+"="+value.Text)
+	}
+	if result != nil {
+		summary.Outcome = conclude(result, r.CriticalPath())
+	}
+	return summary
+}
+
+func conclude(result *scenario.Result, path trace.Path) *Outcome {
+	outcome := &Outcome{
+		Status: result.Status, Time: result.Time, Messages: result.Messages, Bytes: result.Bytes,
+		Verified: result.Verified != nil && *result.Verified, Model: result.Model, Formula: result.Formula,
+		Split: []Share{}, Tables: append([]program.Table{}, result.Tables...), Findings: result.Findings,
+	}
+	for reason, spent := range path.Split {
+		if spent > 0 {
+			outcome.Split = append(outcome.Split, Share{trace.Reason(reason), spent})
+		}
+	}
+	metrics := program.Table{Title: "Metrics", Rows: [][]string{{"name", "value"}}}
+	for _, name := range slices.Sorted(maps.Keys(result.Metrics)) {
+		text := strconv.FormatFloat(result.Metrics[name], 'g', 8, 64)
+		label, isTime := strings.CutSuffix(name, "_ns")
+		if isTime {
+			text = engine.Seconds(result.Metrics[name] / 1e9).String()
+		}
+		metrics.Rows = append(metrics.Rows, []string{label, text})
+	}
+	if len(result.Metrics) > 0 {
+		outcome.Tables = append(outcome.Tables, metrics)
+	}
+	return outcome
+}
+
+// State is all that changes with the cursor.
+type State struct {
+	Version int           `json:"version"`
+	View    debugger.View `json:"view"`
+	Flights []Flight      `json:"flights"`
+	// Sent counts the messages so far.
+	Sent int `json:"sent"`
+	// Length and End are how far the run has been recorded.
+	Length      trace.Step            `json:"length"`
+	End         engine.Time           `json:"end_ns"`
+	EarlierEnd  engine.Time           `json:"earlier_end_ns,omitempty"`
+	Playing     bool                  `json:"playing"`
+	Speed       int                   `json:"speed"`
+	Breakpoints []debugger.Breakpoint `json:"breakpoints"`
+	// Stopped is the breakpoint that ended the latest move, or 0.
+	Stopped int `json:"stopped"`
+	// Element is the array element that is followed, or -1. Journey tells its way, on the messages in Carriers.
+	Element  int               `json:"element"`
+	Journey  []string          `json:"journey"`
+	Carriers []trace.MessageID `json:"carriers"`
+}
+
+// At returns the state at a cursor.
+func At(c debugger.Cursor, breakpoints []debugger.Breakpoint) State {
+	state := State{
+		View: c.Recording.View(c.Step, c.Rank), Playing: c.Playing, Speed: c.Speed, Stopped: c.Breakpoint, Element: c.Element,
+		Breakpoints: append([]debugger.Breakpoint{}, breakpoints...), Journey: []string{}, Carriers: []trace.MessageID{},
+	}
+	state.View.Stack = state.View.Frames()
+	state.Flights = Flights(c.Recording, &state.View)
+	c.Recording.Read(func(log *trace.Log) {
+		state.Length, state.End, state.Sent = log.Len(), log.End(), len(log.Messages(c.Step))
+	})
+	if c.Earlier != nil {
+		c.Earlier.Read(func(log *trace.Log) { state.EarlierEnd = log.End() })
+	}
+	if c.Element != trace.None {
+		journey := c.Recording.Journey(c.Element, c.Step)
+		state.Journey = c.Recording.Tell(journey)
+		for _, leg := range journey.Legs {
+			state.Carriers = append(state.Carriers, leg.Message)
+		}
+	}
+	return state
+}

@@ -1,0 +1,53 @@
+// Distributed arrays: a strip for each rank, coloured by where its elements started.
+
+import { h, range } from "./dom.js";
+import { rankColour } from "./paint.js";
+import { command, steers } from "./store.js";
+import { rankChip } from "./widgets.js";
+
+/** @import { Cell, Reading } from "./protocol.js" */
+/** @import { Scene } from "./store.js" */
+
+/** The longest local array whose elements are numbered one by one. */
+const MOST_NUMBERED = 32;
+
+/** @param {Scene} scene @param {Reading[]} arrays */
+export function arraysView({ state }, arrays) {
+  if (arrays.length === 0) return undefined;
+  /** @param {{target: HTMLInputElement}} event */
+  const onchange = ({ target }) => void command(`follow ${target.value || "off"}`);
+  const named = [...Map.groupBy(arrays, (gauge) => gauge.name)];
+  return h("div.ownership", {},
+    h("div.arrays", {}, named.map(([name, gauges]) => {
+      const length = Math.max(...gauges.map((gauge) => Math.max(gauge.capacity, ...gauge.cells.map((cell) => cell.key + (cell.count ?? 1)))), 1);
+      return h("div.array", { "data-gauge": name }, h("div.caption", {}, name), gauges.map((gauge) =>
+        h("div.strip-row", { class: gauge.changed === state.view.step ? "changed" : "" }, rankChip(gauge.rank), strip(gauge, length, state.element))));
+    })),
+    h("div.journey", {},
+      h("label", {}, "Colour is the rank where an element started. Follow element ",
+        h("input", { type: "number", min: 0, placeholder: "click one", disabled: !steers(), value: state.element < 0 ? "" : state.element, onchange })),
+      state.journey.map((line) => h("div", {}, line))));
+}
+
+/** @param {Reading} gauge @param {number} length of the longest such array @param {number} followed */
+function strip(gauge, length, followed) {
+  /** @param {number} offset @param {number} count */
+  const place = (offset, count) => `left:${(100 * offset) / length}%;width:${(100 * count) / length}%`;
+  /** @param {Cell} cell */
+  const run = ({ key, count = 1, origin, home }) => h("span.run", {
+    style: `${place(key, count)};background:${rankColour(home)}`,
+    title: `${count > 1 ? `elements ${origin} to ${origin + count - 1}` : `element ${origin}`}, from rank ${home}`,
+    onclick({ clientX, currentTarget }) {
+      const { left, width } = currentTarget.getBoundingClientRect();
+      const element = origin + Math.min(Math.floor((count * (clientX - left)) / width), count - 1);
+      if (steers()) void command(`follow ${element === followed ? "off" : element}`);
+    },
+  }, length <= MOST_NUMBERED ? range(count).map((index) => h("span", {}, origin + index)) : count / length >= 0.08 && h("span", {}, `${origin}…`));
+  const holder = gauge.cells.find(({ origin, count = 1 }) => origin <= followed && followed < origin + count);
+  const last = gauge.cells.at(-1);
+  const known = last ? last.key + (last.count ?? 1) : 0;
+  return h("div.strip", { style: `--length:${length <= MOST_NUMBERED ? length : 12}` },
+    h("span.room", { style: place(0, gauge.capacity || length) }), gauge.cells.map(run),
+    Boolean(gauge.more) && h("span.run.more", { style: place(known, length - known) }, `${gauge.more} more runs`),
+    holder && h("span.followed", { style: place(holder.key + followed - holder.origin, 1) }));
+}

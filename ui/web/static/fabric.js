@@ -1,0 +1,282 @@
+// The fabric: nodes, links with their load and queues, and messages on their routes.
+
+import { clamp, h } from "./dom.js";
+import { bytes, counted, percent } from "./format.js";
+import { Easing, ink, rankColour, reasonColour, showTip, Surface } from "./paint.js";
+import { along, curveBetween, Projection } from "./projection.js";
+import { command, query, redraw, seek, steers } from "./store.js";
+
+/** @import { Flight, RankView } from "./protocol.js" */
+/** @import { Curve, Spot } from "./projection.js" */
+/** @import { Scene } from "./store.js" */
+
+const LISTED_LINKS = 40;
+const MOST_BEADS = 12;
+
+const surface = new Surface("fabric");
+const { pen } = surface;
+const easing = new Easing();
+const camera = { yaw: 0.42, pitch: 0.3 };
+
+/** @type {Map<number, {flight: Flight, head: number, tail: number}>} Messages where they are drawn, which trails where they are. */
+const moving = new Map();
+/** @type {{key: string, projection: Projection} | undefined} */
+let kept;
+/** @type {PointerEvent | undefined} */
+let pointer;
+let chosenLink = -1;
+let drawn = { run: 0, step: 0, forwards: true };
+
+surface.listen({
+  drag: (dx, dy) => turnFabric(dx / 120, dy / 120),
+  hover: (event) => (pointer = event),
+  click(event) {
+    const { rank, link } = pick(event);
+    if (rank >= 0 && steers()) void command(`rank ${rank}`);
+    else chosenLink = link;
+  },
+});
+surface.canvas.tabIndex = 0;
+surface.canvas.onkeydown = (event) => {
+  const turn = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+  if (!turn || !event.shiftKey) return;
+  event.stopPropagation();
+  turnFabric(turn[0] / 10, turn[1] / 10);
+};
+
+/** @param {number} yaw @param {number} pitch */
+function turnFabric(yaw, pitch) {
+  camera.yaw -= yaw;
+  camera.pitch = clamp(camera.pitch + pitch, -1.5, 1.5);
+  redraw();
+}
+
+/** The node or else the link under the pointer; -1 for none. @param {PointerEvent} event */
+function pick({ offsetX, offsetY }) {
+  if (!kept) return { rank: -1, link: -1 };
+  const { spots, curves, radius } = kept.projection;
+  /** @param {Spot} spot */
+  const distance = (spot) => Math.hypot(spot.x - offsetX, spot.y - offsetY);
+  let [link, nearest] = [-1, 9];
+  for (const [id, curve] of curves) {
+    const samples = Math.ceil(Math.hypot(curve.to.x - curve.from.x, curve.to.y - curve.from.y) / 3);
+    for (let sample = 1; sample < samples; sample++) {
+      const away = distance(along(curve, sample / samples));
+      if (away < nearest) [link, nearest] = [id, away];
+    }
+  }
+  return { rank: spots.findIndex((spot) => distance(spot) <= radius + 1), link };
+}
+
+/** The panel's contents. @param {Scene} scene */
+export function fabricView(scene) {
+  const { layout } = scene.run;
+  if (layout.vertices.length === 0) return h("p.empty", {}, `${layout.spec} has too many nodes to draw.`);
+  return h("div.stage", {}, surface.canvas, chosenLink >= 0 && linkCard(scene),
+    h("div.key", {},
+      h("span", {}, h("i.node.busy"), "working"), h("span", {}, h("i.node.waiting"), "waiting"),
+      layout.cables.length > 0 && [h("span", {}, h("i.load"), "link load"), h("span", {}, h("i.queue"), "packets queued")],
+      layout.box.z > 0 && h("span", {}, "drag to turn")));
+}
+
+/** A way to choose a link without a pointer. @param {Scene} scene */
+export function linkMenu({ run, state }) {
+  const busiest = [...state.view.links].sort((a, b) => b.bytes - a.bytes).slice(0, LISTED_LINKS).map((link) => link.id);
+  const cables = run.layout.cables.filter((cable) => cable.id === chosenLink || busiest.includes(cable.id));
+  /** @param {{target: HTMLSelectElement}} event */
+  const onchange = ({ target }) => chooseLink(Number(target.value));
+  return run.layout.cables.length > 0 && h("select.quiet", { "aria-label": "Inspect a link", value: chosenLink, onchange },
+    h("option", { value: -1 }, "links"), cables.map((cable) => h("option", { value: cable.id }, cable.name)));
+}
+
+/** @param {number} link */
+function chooseLink(link) {
+  chosenLink = link;
+  redraw();
+}
+
+/** @param {Scene} scene @param {number} link */
+function describeLink({ run, state: { view } }, link) {
+  const use = view.links.find(({ id }) => id === link);
+  const load = use ? `${bytes(use.bytes)}, busy ${percent(Math.min(use.busy_ns / (view.time_ns || 1), 1))} of the time` : "unused so far";
+  return `Link ${run.layout.cables.find(({ id }) => id === link)?.name}: ${load}`;
+}
+
+/** @param {Scene} scene */
+function linkCard(scene) {
+  const sharers = query("link", { ask: "link", link: chosenLink, step: scene.state.view.step })?.sharers ?? [];
+  return h("div.card.link-card", {},
+    h("header", {}, h("b", {}, describeLink(scene, chosenLink)), h("button.quiet", { "aria-label": "Close", onclick: () => chooseLink(-1) }, "×")),
+    sharers.map(({ text, step, flying }) => h("button.row", { onclick: () => seek(step) }, text, h("small", {}, flying ? "in flight" : "delivered"))));
+}
+
+/** @param {number} rank @param {RankView} view */
+export function describeRank(rank, { state, waits, busy, phase, call }) {
+  const doing = waits ? `waits ${waits}` : busy ? `is busy with ${busy}` : state === "running" && call ? `is in ${call}` : `is ${state}`;
+  return `Rank ${rank} ${doing}${phase ? ` (${phase})` : ""}`;
+}
+
+/** @param {Scene} scene */
+export function paintFabric(scene) {
+  const { run, state } = scene;
+  const description = `${run.layout.spec}, with ${counted(state.flights.length + (state.view.more_messages ?? 0), "message")} in flight`;
+  if (!surface.canvas.isConnected || !surface.begin(description)) return;
+  const key = JSON.stringify([run.id, camera, surface.width, surface.height]);
+  if (kept?.key !== key) kept = { key, projection: new Projection(run.layout, camera, surface.width, surface.height) };
+  const { projection } = kept;
+  advanceMessages(scene);
+  paintLinks(scene, projection);
+  const named = paintMessages(scene, projection);
+  paintNodes(scene, projection);
+  paintQueues(scene, projection);
+  paintDeadlock(scene, projection);
+  if (named) surface.badge(named.text, named.spot.x, Math.max(named.spot.y - projection.radius - 14, 10), ink.text, ink.panel);
+  if (pointer) {
+    const { rank, link } = pick(pointer);
+    const view = state.view.ranks[rank];
+    showTip(view ? describeRank(rank, view) : link >= 0 ? describeLink(scene, link) : "", pointer);
+  }
+}
+
+/** @param {Curve} curve */
+function outline({ from, via, to }) {
+  pen.moveTo(from.x, from.y);
+  pen.quadraticCurveTo(via.x, via.y, to.x, to.y);
+}
+
+/** @param {Scene} scene @param {Projection} projection */
+function paintLinks({ run, state: { view } }, { curves, shift, spots }) {
+  const SHADES = 4;
+  if (run.layout.cables.length === 0) {
+    const reach = Math.hypot(spots[0].x - surface.width / 2, spots[0].y - surface.height / 2);
+    surface.fill(ink.faint, () => pen.arc(surface.width / 2, surface.height / 2, reach, 0, 2 * Math.PI));
+    surface.label("ideal network", surface.width / 2, surface.height / 2 + reach * 0.6, ink.muted, "center");
+  }
+  const most = view.links.reduce((bytes, link) => Math.max(bytes, link.bytes), 1);
+  /** @type {(Curve | undefined)[][]} */
+  const shaded = Array.from({ length: SHADES + 1 }, () => []);
+  for (const link of view.links) shaded[link.message ? SHADES : Math.min(Math.floor((SHADES * link.bytes) / most), SHADES - 1)].push(curves.get(link.id));
+  surface.stroke(ink.line, Math.min(shift, 1.2), () => curves.forEach(outline));
+  shaded.forEach((group, shade) => {
+    pen.globalAlpha = shade === SHADES ? 1 : 0.25 + 0.12 * shade;
+    surface.stroke(reasonColour("wire"), shift * (0.6 + 0.17 * shade), () => group.forEach((curve) => curve && outline(curve)));
+  });
+  const chosen = curves.get(chosenLink);
+  if (chosen) surface.stroke(ink.text, shift + 1, () => outline(chosen));
+}
+
+/** Eases each message toward its place. One that is no longer in flight runs on to an end of its route. @param {Scene} scene */
+function advanceMessages({ run, state }) {
+  const { step } = state.view;
+  if (run.id !== drawn.run) {
+    moving.clear();
+    chosenLink = -1;
+  }
+  drawn = { run: run.id, step, forwards: step === drawn.step ? drawn.forwards : step > drawn.step };
+  easing.tick();
+  const flights = new Map(state.flights.map((flight) => [flight.id, flight]));
+  for (const flight of state.flights) {
+    const start = drawn.forwards ? 0 : flight.route.length || 1;
+    moving.set(flight.id, { head: start, tail: start, ...moving.get(flight.id), flight });
+  }
+  for (const [id, shown] of moving) {
+    const end = drawn.forwards ? shown.flight.route.length || 1 : 0;
+    const goal = flights.get(id) ?? { head: end, tail: end };
+    shown.head = easing.toward(shown.head, goal.head, 0.004);
+    shown.tail = easing.toward(shown.tail, goal.tail, 0.004);
+    if (!flights.has(id) && (shown.tail === end || moving.size > 4 * flights.size + 64)) moving.delete(id);
+  }
+}
+
+/** Returns the label of the present step's message, which goes over the nodes. @param {Scene} scene @param {Projection} projection */
+function paintMessages({ state }, { curves, spots, radius }) {
+  const current = state.view.events.at(-1)?.message;
+  const size = clamp(radius * 0.36, 2, 7);
+  /** @type {{text: string, spot: Spot} | undefined} */
+  let named;
+  for (const { flight, head, tail } of moving.values()) {
+    const direct = curveBetween(spots[flight.source], spots[flight.target], 0, radius * 0.7);
+    const links = flight.route.length || 1;
+    /** @param {number} position in links from the source */
+    const spotAt = (position) => {
+      const link = Math.min(Math.floor(position), links - 1);
+      return along(curves.get(flight.route[link]) ?? direct, position - link);
+    };
+    const followed = state.carriers.includes(flight.id);
+    const colour = rankColour(flight.source);
+    if (flight.route.length === 0 || flight.id === current || followed) {
+      pen.globalAlpha = 0.7;
+      surface.stroke(colour, flight.route.length ? size * 0.6 : 1.2, () => {
+        for (let link = 0; link < links; link++) outline(curves.get(flight.route[link]) ?? direct);
+      }, [3, 4]);
+      pen.globalAlpha = 1;
+    }
+    const beads = head - tail < 0.05 ? 1 : clamp(flight.packets, 2, Math.min(MOST_BEADS, 1 + Math.ceil(4 * (head - tail))));
+    for (let bead = beads - 1; bead >= 0; bead--) {
+      const { x, y } = spotAt(head - ((head - tail) * bead) / Math.max(beads - 1, 1));
+      const reach = size * (bead > 0 || flight.protocol ? 0.75 : 1);
+      const shape = () => pen.roundRect(x - reach, y - reach, 2 * reach, 2 * reach, flight.protocol ? reach : reach / 2.5);
+      if (size > 3) surface.stroke(followed ? ink.text : ink.panel, followed ? 5 : 3, shape);
+      surface.fill(flight.protocol ? ink.panel : colour, shape);
+      if (flight.protocol) surface.stroke(colour, 2, shape);
+    }
+    if (flight.id === current) named = { text: `${flight.source} → ${flight.target}  ${flight.label}`, spot: spotAt(head) };
+  }
+  return named;
+}
+
+/** @param {Scene} scene @param {Projection} projection */
+function paintNodes({ run, state: { view } }, { spots, radius }) {
+  const actor = view.events.at(-1)?.rank;
+  const order = spots.map((_, vertex) => vertex).sort((a, b) => spots[a].near - spots[b].near);
+  for (const vertex of order) {
+    const { x, y, near } = spots[vertex];
+    const size = radius * (0.7 + 0.3 * near);
+    /** @param {number} reach */
+    const circle = (reach) => () => pen.arc(x, y, reach, 0, 2 * Math.PI);
+    const rank = view.ranks[vertex];
+    if (vertex >= run.layout.nodes) {
+      const side = clamp(radius * 0.7, 5, 14);
+      surface.fill(ink.muted, () => pen.roundRect(x - side * 1.3, y - side * 0.7, side * 2.6, side * 1.4, 3));
+    } else if (!rank) {
+      surface.fill(ink.line, circle(size * 0.45));
+    } else if (radius < 5) {
+      surface.fill(rank.busy ? reasonColour(rank.busy) : rank.state === "failed" ? ink.bad : ink.muted, circle(rank.busy ? size + 0.5 : size * 0.7));
+    } else {
+      if (vertex === actor) {
+        pen.globalAlpha = 0.28;
+        surface.fill(rankColour(vertex), circle(size * 1.42));
+        pen.globalAlpha = 1;
+      }
+      surface.fill(rank.busy ? rankColour(vertex) : ink.panel, circle(size));
+      const rim = rank.state === "failed" ? ink.bad : rank.state === "finished" ? ink.muted : rankColour(vertex);
+      surface.stroke(rim, clamp(size / 6, 1.2, 2.6), circle(size), rank.state === "waiting" && !rank.busy ? [size / 3.2, size / 4.5] : []);
+      const font = `600 ${clamp(size * (vertex > 99 ? 0.75 : 0.95), 8, 16)}px`;
+      if (size >= 7) surface.label(String(vertex), x, y + 1, rank.busy ? "#10141c" : ink.text, "center", font);
+    }
+    if (vertex === view.selected) surface.stroke(ink.text, 1.2, circle(size + clamp(size / 4, 2, 4.5)));
+  }
+}
+
+/** @param {Scene} scene @param {Projection} projection */
+function paintQueues({ state }, { curves, radius }) {
+  for (const { id, backlog } of state.view.links) {
+    const curve = backlog && curves.get(id);
+    if (!curve) continue;
+    const { x, y } = along(curve, 0.24);
+    if (radius >= 7) surface.badge(String(backlog), x, y, reasonColour("link queueing"), "#ffffff");
+    else surface.stroke(reasonColour("link queueing"), 2, () => outline(curve));
+  }
+}
+
+/** @param {Scene} scene @param {Projection} projection */
+function paintDeadlock({ state }, { spots, radius }) {
+  for (const [rank, awaited] of state.view.findings.flatMap((finding) => finding.waits ?? [])) {
+    if (!spots[awaited] || rank === awaited) continue;
+    const curve = curveBetween(spots[rank], spots[awaited], 0, -radius);
+    const gap = Math.min((radius + 5) / Math.hypot(curve.to.x - curve.from.x, curve.to.y - curve.from.y), 0.4);
+    const [from, before, to] = [gap, 0.95 - gap, 1 - gap].map((t) => along(curve, t));
+    surface.stroke(ink.bad, 2.5, () => outline({ from, via: curve.via, to: before }));
+    surface.fill(ink.bad, () => surface.arrowhead(to.x, to.y, Math.atan2(to.y - curve.via.y, to.x - curve.via.x), 12));
+  }
+}

@@ -1,0 +1,85 @@
+// The keys, which match the terminal's.
+
+import { toggleTheme } from "./paint.js";
+import { act, command, controls, steers, store, update } from "./store.js";
+import { fitTime, panTime, timeline, togglePath, zoomTime } from "./timeline.js";
+
+export const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 128, 512, 2048, 8192, 65536];
+
+export function togglePlay() {
+  return store.scene?.state.playing ? act({ ask: "pause" }) : command("play");
+}
+
+/** @param {number} way */
+function changeSpeed(way) {
+  const now = store.scene?.state.speed ?? 0;
+  const speed = way > 0 ? SPEEDS.find((faster) => faster > now) : SPEEDS.findLast((slower) => slower < now);
+  if (speed) void command(`speed ${speed}`);
+}
+
+/** @param {number} way */
+function changeRank(way) {
+  const { scene } = store;
+  if (scene) void command(`rank ${(scene.state.view.selected + way + scene.run.ranks) % scene.run.ranks}`);
+}
+
+/** @param {string} text to start with */
+function prompt(text) {
+  const field = document.querySelector(".prompt input");
+  if (!(field instanceof HTMLInputElement)) return;
+  field.value = text;
+  field.focus();
+}
+
+function dismiss() {
+  update({ dialog: "", enlarged: "", notice: { text: "", bad: false } });
+  if (controls()) void store.ask({ ask: "pause" });
+}
+
+/** @type {{keys: string[], help: string, act: () => unknown, steers?: boolean}[]} */
+export const BINDINGS = [
+  { keys: [" "], help: "play or pause", act: togglePlay, steers: true },
+  { keys: ["ArrowRight", "l"], help: "step forwards", act: () => command("step"), steers: true },
+  { keys: ["ArrowLeft", "h"], help: "step back", act: () => command("back"), steers: true },
+  { keys: ["ArrowDown", "j"], help: "next rank", act: () => changeRank(1), steers: true },
+  { keys: ["ArrowUp", "k"], help: "previous rank", act: () => changeRank(-1), steers: true },
+  { keys: ["n"], help: "the rank's next call", act: () => command("next"), steers: true },
+  { keys: ["p"], help: "its previous call", act: () => command("previous"), steers: true },
+  { keys: ["]"], help: "its next phase", act: () => command("step phase"), steers: true },
+  { keys: ["["], help: "its previous phase", act: () => command("back phase"), steers: true },
+  { keys: ["c"], help: "continue to a breakpoint", act: () => command("continue"), steers: true },
+  { keys: ["r"], help: "reverse to a breakpoint", act: () => command("reverse"), steers: true },
+  { keys: ["Home", "g"], help: "go to the start", act: () => command("goto start"), steers: true },
+  { keys: ["End", "G"], help: "go to the end", act: () => command("goto end"), steers: true },
+  { keys: [">"], help: "play faster", act: () => changeSpeed(1), steers: true },
+  { keys: ["<"], help: "play slower", act: () => changeSpeed(-1), steers: true },
+  { keys: ["y"], help: "why did this happen?", act: () => command("why", true), steers: true },
+  { keys: ["u"], help: "go to this event's cause", act: () => command("cause"), steers: true },
+  { keys: [":"], help: "type a command", act: () => prompt(""), steers: true },
+  { keys: ["/"], help: "find an event", act: () => prompt("find "), steers: true },
+  { keys: ["+", "="], help: "zoom in on time", act: () => zoomTime(2) },
+  { keys: ["-"], help: "zoom out", act: () => zoomTime(0.5) },
+  { keys: ["H"], help: "pan left", act: () => panTime(-0.25) },
+  { keys: ["L"], help: "pan right", act: () => panTime(0.25) },
+  { keys: ["J"], help: "taller rows", act: () => timeline.zoomRanks(2) },
+  { keys: ["K"], help: "shorter rows", act: () => timeline.zoomRanks(0.5) },
+  { keys: ["0"], help: "show the whole run", act: fitTime },
+  { keys: ["x"], help: "critical path on or off", act: togglePath },
+  { keys: ["t"], help: "light or dark", act: toggleTheme },
+  { keys: ["?"], help: "this help", act: () => update({ dialog: store.dialog === "help" ? "" : "help" }) },
+  { keys: ["Escape"], help: "close, or stop a long command", act: dismiss },
+];
+
+/** @param {KeyboardEvent} event */
+export function onKey(event) {
+  const { key, target } = event;
+  if (!(target instanceof Element) || event.ctrlKey || event.metaKey || event.altKey) return;
+  const typing = target.matches("input:not([type=range]), select") || (key === " " && target.matches("button:focus-visible, summary"));
+  const watching = !store.dialog && (store.page === "run" || store.page === "compare");
+  const binding = BINDINGS.find(({ keys }) => keys.includes(key));
+  if (key === "Escape" && target instanceof HTMLElement) target.blur();
+  else if (typing || (!watching && key !== "?" && key !== "t")) return;
+  if (!binding || (binding.steers && !steers())) return;
+  event.preventDefault();
+  void binding.act();
+}

@@ -1,0 +1,106 @@
+// Starts the page, and keeps it and its URL in step with the cursor.
+
+import { render } from "./dom.js";
+import { paintFabric } from "./fabric.js";
+import { onKey } from "./keys.js";
+import { startTheme } from "./paint.js";
+import { loadReplay } from "./replay.js";
+import { shell } from "./shell.js";
+import { connect } from "./socket.js";
+import { act, command, controls, forgetQueries, steers, store, update } from "./store.js";
+import { earlierTimeline, timeline } from "./timeline.js";
+
+/** Browsers refuse a page that rewrites its URL on every frame. */
+const URL_DELAY_MS = 150;
+
+const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+let urlTimer = 0;
+let urlRead = false;
+
+store.draw = () => {
+  const started = performance.now();
+  render(app, shell());
+  if (!store.scene) return;
+  paintFabric(store.scene);
+  timeline.paint(store.scene);
+  earlierTimeline.paint(store.scene);
+  reveal();
+  performance.clearMeasures("draw");
+  performance.measure("draw", { start: started });
+  if (urlRead) urlTimer ||= setTimeout(writeURL, URL_DELAY_MS);
+};
+
+/** @type {WeakMap<Element, string>} */
+const revealed = new WeakMap();
+
+/** Scrolls each list to its marked item, once for each mark, so that the user can still scroll away. */
+function reveal() {
+  for (const item of app.querySelectorAll("[data-reveal]")) {
+    const [list, mark] = [item.closest(".scroll"), item.getAttribute("data-reveal") ?? ""];
+    if (!list || revealed.get(list) === mark) continue;
+    revealed.set(list, mark);
+    const [inner, outer] = [item.getBoundingClientRect(), list.getBoundingClientRect()];
+    if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - Math.max(outer.height - inner.height, 0) / 2;
+  }
+}
+
+function writeURL() {
+  urlTimer = 0;
+  if (!store.scene) return;
+  const { run, state } = store.scene;
+  document.title = `${run.program} · Fabric Lab`;
+  if (!urlRead || !steers()) return;
+  const page = store.page === "run" ? "" : `&page=${store.page}`;
+  const hash = `#${controls() ? `${run.address}&` : ""}step=${state.view.step}&rank=${state.view.selected}${page}`;
+  if (hash !== location.hash) history.replaceState(null, "", hash);
+}
+
+async function readURL() {
+  urlRead = false;
+  const address = location.hash.slice(1);
+  const fields = new URLSearchParams(address);
+  update({ page: fields.get("page") ?? (fields.has("program") ? "run" : (store.welcome?.catalog?.page ?? "run")) });
+  const refused = controls() && fields.has("program") && (await act({ ask: "open", address })).error;
+  if (steers() && !refused) {
+    if (fields.has("step")) await command(`goto ${fields.get("step")}`);
+    if (fields.has("rank")) await command(`rank ${fields.get("rank")}`);
+  }
+  urlRead = true;
+  update({});
+}
+
+/** Asks for each new state once the last has been drawn, so a slow or hidden page only skips some. */
+async function watch() {
+  for (let [seen, seenRun] = [0, 0]; ; ) {
+    const answer = await store.ask({ ask: "watch", seen, seen_run: seenRun });
+    const run = answer.run ?? store.scene?.run;
+    if (!answer.state || !run) return;
+    [seen, seenRun] = [answer.state.version, run.version];
+    update({ scene: { run, state: answer.state } });
+    await new Promise(requestAnimationFrame);
+  }
+}
+
+/** @param {boolean} online */
+async function connectionChanged(online) {
+  update({ online });
+  if (!online) return;
+  forgetQueries();
+  if (!store.welcome) {
+    store.welcome = (await store.ask({ ask: "welcome" })).welcome;
+    // A command may take long, and the run is drawn meanwhile.
+    void readURL();
+  }
+  await watch();
+}
+
+startTheme();
+addEventListener("keydown", onKey);
+addEventListener("hashchange", readURL);
+const packed = document.getElementById("replay")?.textContent;
+if (packed) {
+  store.ask = await loadReplay(packed);
+  void connectionChanged(true);
+} else {
+  store.ask = connect(connectionChanged);
+}

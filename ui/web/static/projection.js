@@ -1,0 +1,77 @@
+// Maps a fabric's layout to the screen.
+
+import { clamp } from "./dom.js";
+
+/** @import { Layout, Point } from "./protocol.js" */
+
+/** @typedef {{x: number, y: number}} Spot */
+/** @typedef {{from: Spot, via: Spot, to: Spot}} Curve A quadratic curve. */
+/** @typedef {{yaw: number, pitch: number}} Camera */
+
+/** @param {Curve} curve @param {number} t from 0 to 1 @returns {Spot} */
+export function along({ from, via, to }, t) {
+  const [a, b, c] = [(1 - t) ** 2, 2 * t * (1 - t), t * t];
+  return { x: a * from.x + b * via.x + c * to.x, y: a * from.y + b * via.y + c * to.y };
+}
+
+/**
+ * A curve between two spots, moved to its right by shift, whose middle bows further right by bow.
+ * @param {Spot} from @param {Spot} to @param {number} shift @param {number} bow @returns {Curve}
+ */
+export function curveBetween(from, to, shift, bow) {
+  const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
+  const [nx, ny] = [(from.y - to.y) / length, (to.x - from.x) / length];
+  /** @param {number} x @param {number} y @param {number} by */
+  const moved = (x, y, by) => ({ x: x + nx * by, y: y + ny * by });
+  return {
+    from: moved(from.x, from.y, shift),
+    via: moved((from.x + to.x) / 2, (from.y + to.y) / 2, shift + 2 * bow),
+    to: moved(to.x, to.y, shift),
+  };
+}
+
+export class Projection {
+  /** @param {Layout} layout @param {Camera} camera @param {number} width @param {number} height */
+  constructor(layout, camera, width, height) {
+    const solid = layout.box.z > 0;
+    const turned = layout.vertices.map((vertex) => (solid ? turn(vertex, camera) : vertex));
+    const margin = layout.spacing * (layout.cables.some((cable) => cable.bowed) && !solid ? 1 : 0.75);
+    /** @param {"x" | "y"} axis */
+    const extent = (axis) => 2 * Math.max(...turned.map((vertex) => Math.abs(vertex[axis]))) + margin;
+    const scale = Math.min((width - 16) / extent("x"), (height - 16) / extent("y"));
+    // A flat fabric stretches a little to fill its panel.
+    const stretch = layout.kind === "ring" || !layout.dims ? 1 : 1.35;
+    const scaleX = Math.min((width - 16) / extent("x"), scale * (layout.kind === "fattree" ? 3 : stretch));
+    const scaleY = Math.min((height - 16) / extent("y"), scale * stretch);
+    const cell = layout.spacing * scale;
+
+    this.radius = clamp(cell * (solid ? 0.17 : 0.23), 1.5, 22);
+    /** Each vertex, with how near it is, from 0 to 1. */
+    this.spots = turned.map(({ x, y, z }) => ({
+      x: width / 2 + x * scaleX,
+      y: height / 2 + y * scaleY,
+      near: solid ? 0.5 - z / Math.hypot(layout.box.x, layout.box.y, layout.box.z) : 1,
+    }));
+    /** Half the distance between the two directions of a cable. */
+    this.shift = clamp(this.radius * 0.2, 0.6, 3.5);
+    /** @type {Map<number, Curve>} */
+    this.curves = new Map();
+    for (const cable of layout.cables) {
+      const [from, to] = [this.spots[cable.from], this.spots[cable.to]];
+      // Both directions of a cable bow the same way, away from the middle.
+      const outwards = ((from.x + to.x) / 2 - width / 2 + 0.5) * (from.y - to.y) + ((from.y + to.y) / 2 - height / 2 + 0.5) * (to.x - from.x);
+      const bow = cable.bowed ? Math.sign(outwards) * cell * (solid ? 0.16 : cable.wraps ? 0.42 : 0.3) : 0;
+      this.curves.set(cable.id, curveBetween(from, to, this.shift, bow));
+    }
+  }
+}
+
+/** @param {Point} point @param {Camera} camera @returns {Point} */
+function turn({ x, y, z }, { yaw, pitch }) {
+  const depth = z * Math.cos(yaw) - x * Math.sin(yaw);
+  return {
+    x: x * Math.cos(yaw) + z * Math.sin(yaw),
+    y: y * Math.cos(pitch) - depth * Math.sin(pitch),
+    z: y * Math.sin(pitch) + depth * Math.cos(pitch),
+  };
+}

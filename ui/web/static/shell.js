@@ -1,0 +1,107 @@
+// The page's frame: the header, the run's panels and the dialogs.
+
+import { comparePage } from "./compare.js";
+import { h } from "./dom.js";
+import { fabricView, linkMenu } from "./fabric.js";
+import { findingsView } from "./findings.js";
+import { openForm, scenarioForm } from "./form.js";
+import { baseName, counted } from "./format.js";
+import { galleryPage } from "./gallery.js";
+import { gaugesView, hasOwnGauges } from "./gauges.js";
+import { BINDINGS } from "./keys.js";
+import { toggleTheme } from "./paint.js";
+import { graphView, matrixView } from "./pattern.js";
+import { eventsView, outputView, resultView } from "./records.js";
+import { sourceView } from "./source.js";
+import { controls, store, update } from "./store.js";
+import { timeline, timelineTools } from "./timeline.js";
+import { transport } from "./transport.js";
+import { copyable, iconButton, panel } from "./widgets.js";
+
+/** @import { Content } from "./dom.js" */
+/** @import { Scene } from "./store.js" */
+
+/** @type {Record<string, {view: (scene: Scene) => Content, offered: (scene: Scene) => boolean}>} */
+const PAGES = {
+  gallery: { view: galleryPage, offered: controls },
+  run: { view: runPage, offered: () => true },
+  compare: { view: comparePage, offered: ({ run }) => controls() || Boolean(run.earlier) },
+};
+
+/** @type {Record<string, {title: string, view: (scene: Scene) => Content}>} */
+const DIALOGS = {
+  form: { title: "Program, machine and parameters", view: scenarioForm },
+  share: { title: "Share this run", view: shareView },
+  help: { title: "Keys and commands", view: helpView },
+};
+
+export function shell() {
+  const { scene, notice } = store;
+  if (!scene) return h("p.empty", {}, "Connecting to lab web…");
+  const pages = Object.keys(PAGES).filter((page) => PAGES[page].offered(scene));
+  const page = pages.includes(store.page) ? store.page : "run";
+  const dialog = DIALOGS[store.dialog];
+  const close = () => update({ dialog: "" });
+  return [
+    h("div.frame", { inert: Boolean(dialog) }, header(scene, pages, page), h("main", { key: page, class: `${page}-page` }, PAGES[page].view(scene))),
+    dialog && h("div.veil", { onclick: (event) => void (event.target === event.currentTarget && close()) },
+      h("section.dialog.card", { role: "dialog", "aria-label": dialog.title },
+        h("header", {}, h("h2", {}, dialog.title), h("button.quiet", { "aria-label": "Close", onclick: close }, "×")), dialog.view(scene))),
+    notice.text && h("aside.notice.card", { role: "alert", class: notice.bad ? "bad" : "" }, h("pre", {}, notice.text),
+      h("button.quiet", { "aria-label": "Dismiss", onclick: () => update({ notice: { text: "", bad: false } }) }, "×")),
+  ];
+}
+
+/** @param {Scene} scene @param {string[]} pages @param {string} current */
+function header({ run }, pages, current) {
+  const status = !store.online ? "reconnecting…" : { viewer: "following", replay: "replay" }[store.welcome?.role ?? ""];
+  return h("header.top", {},
+    h("span.brand", {}, h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: "M6 6h12v12H6zM6 6l12 12" }),
+      [6, 18].map((cx) => [6, 18].map((cy) => h("circle", { cx, cy, r: 3.2 })))), "Fabric Lab"),
+    h("nav", {}, pages.length > 1 && pages.map((page) =>
+      h("button.tab", { "aria-pressed": page === current, "data-page": page, onclick: () => update({ page, enlarged: "" }) }, page))),
+    h("button.scenario", { disabled: !controls(), title: run.command, onclick: () => openForm(run.address) },
+      h("b", {}, run.program.includes(".") ? baseName(run.program) : run.program),
+      h("span", {}, [counted(run.ranks, "rank"), run.machine, run.topology, ...run.params].join(" · "))),
+    h("span.status", { role: "status", hidden: !status, class: store.online ? "" : "bad" }, status),
+    controls() && h("button", { onclick: () => update({ dialog: "share" }) }, "Share"),
+    iconButton("theme", "Light or dark (t)", toggleTheme),
+    iconButton("help", "Keys and commands (?)", () => update({ dialog: "help" })));
+}
+
+/** @param {Scene} scene */
+function runPage(scene) {
+  const { view } = scene.state;
+  const mechanisms = { Gauges: () => gaugesView(scene), Rounds: () => graphView(scene), Matrix: () => matrixView(scene) };
+  const texts = {
+    Source: () => sourceView(scene), Events: () => eventsView(scene),
+    ...(view.output.length > 0 && { Output: () => outputView(scene) }),
+    ...(view.findings.length > 0 ? { Findings: () => findingsView(scene) } : { Result: () => resultView(scene) }),
+  };
+  return [
+    panel("fabric", { Fabric: () => fabricView(scene) }, linkMenu(scene)),
+    panel("mechanism", mechanisms, undefined, hasOwnGauges(scene) ? "Gauges" : "Rounds"),
+    panel("text", texts, undefined, view.findings.length > 0 ? "Findings" : "Source"),
+    panel("timeline", { Timeline: () => timeline.surface.canvas }, timelineTools()),
+    transport(scene),
+  ];
+}
+
+/** @param {Scene} scene */
+function shareView({ run }) {
+  const catalog = store.welcome?.catalog;
+  return h("div.stack", {},
+    copyable("View-only link: a class follows your cursor and can change nothing", catalog?.view_url ?? ""),
+    catalog?.local && h("p.note", {}, "Only this computer can open it. To let others in, start lab web with --addr 0.0.0.0:8080."),
+    copyable("One file that replays this run with no server", run.command.replace("lab run ", "lab run --html run.html ")),
+    h("p.note", {}, "In its place, --svg draws the timeline and --trace writes a file for Perfetto."));
+}
+
+function helpView() {
+  /** @type {Record<string, string>} */
+  const NAMES = { " ": "space", ArrowRight: "→", ArrowLeft: "←", ArrowDown: "↓", ArrowUp: "↑", Escape: "esc" };
+  return h("div.stack", {},
+    h("div.keys", {}, BINDINGS.map(({ keys, help }) => h("div", {}, h("span", {}, keys.map((key) => h("kbd", {}, NAMES[key] ?? key))), help))),
+    h("p.note", {}, "Timeline: click to seek, drag to pan, and turn the wheel to zoom; over the ranks' names it zooms the rows. Fabric: click a node or a link; drag, or press shift and an arrow, to turn three dimensions."),
+    h("dl.commands", {}, store.welcome?.catalog?.commands.map(({ usage, help }) => [h("dt", {}, usage), h("dd", {}, help)])));
+}

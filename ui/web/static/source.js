@@ -1,0 +1,70 @@
+// The program's text with each rank's line, the selected rank's stack, and breakpoints.
+
+import { h } from "./dom.js";
+import { baseName } from "./format.js";
+import { command, controls, query, redraw } from "./store.js";
+import { rankChip } from "./widgets.js";
+
+/** @import { Scene } from "./store.js" */
+
+/** How many lines are shown on each side of the present one. */
+const REACH = 200;
+const MOST_CHIPS = 3;
+const TOKEN = /((?:\/\/|#).*|"(?:[^"\\]|\\.)*"|\b(?:break|continue|def|else|elif|for|func|if|in|load|range|return|switch|case|type|var|while)\b)/;
+
+/** The frame that the user chose, which holds until the cursor moves. */
+let chosen = { step: -1, frame: 0 };
+
+/** Marks comments, strings and keywords, a line at a time. @param {string} line @param {string} file */
+function highlighted(line, file) {
+  const comment = /\.star$/i.test(file) ? "#" : "/";
+  return line.split(TOKEN).map((part, index) => {
+    if (index % 2 === 0 || (/^[#/]/.test(part) && part[0] !== comment)) return part;
+    return h("span", { class: part[0] === comment ? "comment" : part[0] === '"' ? "string" : "keyword" }, part);
+  });
+}
+
+/** @param {Scene} scene */
+export function sourceView(scene) {
+  const { view, breakpoints } = scene.state;
+  const stack = view.stack ?? [];
+  const frame = stack[chosen.step === view.step ? chosen.frame : 0] ?? stack[0];
+  const place = frame ?? view.ranks.find((rank) => rank.place)?.place;
+  if (!place) return h("p.empty", {}, "No rank has reached a line yet. Step forwards, or press space to play.");
+  const { file } = place;
+  const source = query("source", { ask: "source", file, step: view.step }, file)?.source;
+  const ranksAt = Map.groupBy(view.ranks.keys(), (rank) => (view.ranks[rank].place?.file === file ? view.ranks[rank].place.line : 0));
+  const first = Math.max(Math.floor(place.line / REACH - 1) * REACH, 0);
+
+  /** @param {string} text @param {number} index */
+  const row = (text, index) => {
+    const line = first + index + 1;
+    const breakpoint = breakpoints.find(({ place: on }) => on?.line === line && baseName(on.file || file) === baseName(file));
+    const ranks = ranksAt.get(line) ?? [];
+    const toggle = () => void command(breakpoint ? `delete ${breakpoint.id}` : `break line "${baseName(file)}:${line}"`);
+    return h("div.line", { class: line === frame?.line ? "current" : "", "data-reveal": line === place.line && `${file}:${line}` },
+      h("button.number", { class: breakpoint ? "stop" : "", tabindex: -1, disabled: !controls(), title: "Set or remove a breakpoint", onclick: toggle }, line),
+      h("code", {}, highlighted(text, file)),
+      ranks.length > 0 && h("span.here", {}, ranks.slice(0, MOST_CHIPS).map((rank) => rankChip(rank, view.ranks[rank].state)),
+        ranks.length > MOST_CHIPS && h("small", {}, `+${ranks.length - MOST_CHIPS}`)));
+  };
+
+  return h("div.source", {},
+    h("div.frames", {}, rankChip(view.selected), stack.length === 0 && h("small", {}, "has not reached a line"), stack.map((level, index) =>
+      h("button.quiet", { "aria-pressed": level === frame, title: `${level.function} ${level.file}`, onclick: () => chooseFrame(view.step, index) }, `${baseName(level.file)}:${level.line}`))),
+    h("div.scroll.lines", { tabindex: 0 }, source?.file === file && source.lines.slice(first, first + 3 * REACH).map(row)),
+    frame?.locals && h("dl.locals", {}, frame.locals.map(({ name, value }) => h("div", {}, h("dt", {}, name), h("dd", { title: value }, value)))),
+    breakpointList(scene));
+}
+
+/** @param {number} step @param {number} frame */
+function chooseFrame(step, frame) {
+  chosen = { step, frame };
+  redraw();
+}
+
+/** @param {Scene} scene */
+function breakpointList({ state }) {
+  return state.breakpoints.length > 0 && h("div.breakpoints", {}, state.breakpoints.map(({ id, condition }) =>
+    h("button", { "aria-pressed": id === state.stopped, disabled: !controls(), title: "Remove this breakpoint", onclick: () => void command(`delete ${id}`) }, `${id}: ${condition} ×`)));
+}

@@ -1,0 +1,124 @@
+// What the page knows, and the one way that it is redrawn.
+
+/** @import { Answer, Request, Run, State, Welcome } from "./protocol.js" */
+/** @import { Ask } from "./socket.js" */
+
+/** @typedef {{run: Run, state: State}} Scene An open run at the cursor. */
+
+export const store = {
+  /** @type {Ask} */
+  ask: async () => ({ id: 0 }),
+  online: false,
+  /** @type {Welcome | undefined} */
+  welcome: undefined,
+  /** @type {Scene | undefined} */
+  scene: undefined,
+  page: "run",
+  /** @type {Record<string, string>} The chosen tab of each panel. */
+  tabs: {},
+  enlarged: "",
+  dialog: "",
+  /** What the latest command said, and whether it was refused. */
+  notice: { text: "", bad: false },
+  /** @type {() => void} */
+  draw: () => {},
+};
+
+let scheduled = false;
+
+/** Draws the page at the next frame, once however often it is asked. */
+export function redraw() {
+  if (scheduled) return;
+  scheduled = true;
+  requestAnimationFrame(() => {
+    scheduled = false;
+    store.draw();
+  });
+}
+
+/** @param {Partial<typeof store>} changes */
+export function update(changes) {
+  Object.assign(store, changes);
+  redraw();
+}
+
+/** @param {string} panel @param {string} tab */
+export function showTab(panel, tab) {
+  update({ tabs: { ...store.tabs, [panel]: tab } });
+}
+
+/** Whether this page may move the cursor. */
+export function steers() {
+  return store.welcome?.role !== "viewer";
+}
+
+/** Whether this page may start runs and use the whole command language. */
+export function controls() {
+  return store.welcome?.role === "controller";
+}
+
+/**
+ * Sends a request that changes something, and shows why if it is refused.
+ * @param {Partial<Request>} request
+ * @param {boolean} [aloud] whether to show what it says in any case
+ */
+export async function act(request, aloud = false) {
+  const answer = await store.ask(request);
+  update({ notice: { text: answer.error ?? (aloud ? (answer.said ?? "") : ""), bad: Boolean(answer.error) } });
+  return answer;
+}
+
+/** Runs a line of the debugger's language. @param {string} line @param {boolean} [aloud] */
+export function command(line, aloud = false) {
+  return act({ ask: "command", line }, aloud);
+}
+
+/** Opens another run. @param {Partial<Request>} request */
+export async function openRun(request) {
+  if (!(await act(request)).error) update({ page: "run", dialog: "" });
+}
+
+/** @type {Map<string, {key: string, run?: number, busy: boolean, answer?: Answer}>} */
+const queries = new Map();
+
+/** Forgets every answer, as after a new connection. */
+export function forgetQueries() {
+  queries.clear();
+}
+
+/**
+ * Returns the latest answer in a slot, and asks again when what it depends on has
+ * changed. One request is under way at a time, so a burst costs two.
+ * @param {string} slot @param {Partial<Request>} request @param {unknown} [dependsOn]
+ */
+export function query(slot, request, dependsOn = request) {
+  const run = store.scene?.run.id;
+  const kept = queries.get(slot);
+  const entry = kept && kept.run === run ? kept : { key: "", run, busy: false };
+  const key = JSON.stringify(dependsOn);
+  queries.set(slot, entry);
+  if (key !== entry.key && !entry.busy && store.online) {
+    Object.assign(entry, { key, busy: true });
+    void store.ask(request).then((answer) => {
+      Object.assign(entry, { answer, busy: false });
+      redraw();
+    });
+  }
+  return entry.answer;
+}
+
+/** @type {string | undefined} */
+let queuedSeek;
+let seeking = false;
+
+/** Goes to a step or a time. While dragging, only the latest target is sent. @param {string | number} target */
+export async function seek(target) {
+  queuedSeek = String(target);
+  if (seeking || !steers()) return;
+  for (seeking = true; queuedSeek !== undefined; ) {
+    const line = `goto ${queuedSeek}`;
+    queuedSeek = undefined;
+    await command(line);
+  }
+  seeking = false;
+}

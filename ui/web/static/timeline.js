@@ -1,0 +1,232 @@
+// The space-time timeline: its window, what the pointer does, and the cursor.
+
+import { clamp, h } from "./dom.js";
+import { counted, time } from "./format.js";
+import { Easing, ink, reasonColour, showTip, Surface } from "./paint.js";
+import { AXIS, Frame, GUTTER, LANES, paintAxes, paintSheet, RIGHT } from "./sheet.js";
+import { command, query, redraw, seek, steers, store } from "./store.js";
+
+/** @import { Sheet } from "./protocol.js" */
+/** @import { Scene } from "./store.js" */
+
+const TALLEST_ROW = 96;
+const THINNEST_ROW = 8;
+const NARROWEST_NS = 0.05;
+
+/** The stretch of time that every timeline shows, so that two runs share one axis. */
+const shown = { from: 0, to: 1, whole: 1, zoomed: false, run: 0, step: -1, path: true };
+
+/** @param {number} from @param {number} width */
+function moveWindow(from, width) {
+  width = clamp(width, NARROWEST_NS, shown.whole);
+  shown.from = clamp(from, 0, shown.whole - width);
+  shown.to = shown.from + width;
+  shown.zoomed = width < shown.whole;
+  redraw();
+}
+
+/** @param {number} factor above 1 to zoom in @param {number} [about] the time that stays put; by default the cursor's */
+export function zoomTime(factor, about = clamp(store.scene?.state.view.time_ns ?? 0, shown.from, shown.to)) {
+  const width = Math.max((shown.to - shown.from) / factor, NARROWEST_NS);
+  moveWindow(about - ((about - shown.from) * width) / (shown.to - shown.from), width);
+}
+
+/** @param {number} share of the window's width */
+export function panTime(share) {
+  moveWindow(shown.from + share * (shown.to - shown.from), shown.to - shown.from);
+}
+
+export function fitTime() {
+  timeline.rankZoom = earlierTimeline.rankZoom = 1;
+  moveWindow(0, shown.whole);
+}
+
+export function togglePath() {
+  shown.path = !shown.path;
+  redraw();
+}
+
+/** Keeps the window on the whole run, or where it is zoomed, on the cursor. @param {Scene} scene */
+function followRun({ run, state }) {
+  const end = Math.max(state.end_ns, store.page === "compare" ? (state.earlier_end_ns ?? 0) : 0, 1);
+  shown.whole = end * (run.outcome && run.outcome.status !== "ok" ? 1.3 : 1.005);
+  const [now, width] = [state.view.time_ns, shown.to - shown.from];
+  if (run.id !== shown.run || !shown.zoomed) Object.assign(shown, { from: 0, to: shown.whole, zoomed: false });
+  else if (state.view.step !== shown.step && (now < shown.from || now > shown.to)) moveWindow(now - width * (now > shown.to ? 0.2 : 0.8), width);
+  Object.assign(shown, { run: run.id, step: state.view.step });
+}
+
+class Timeline {
+  surface = new Surface("timeline");
+  easing = new Easing();
+  rankZoom = 1;
+  top = 0;
+  cursor = 0;
+  selected = 0;
+  /** @type {Frame | undefined} */
+  frame;
+  /** @type {Sheet | undefined} */
+  sheet;
+  /** @type {PointerEvent | undefined} */
+  pointer;
+
+  /** @param {boolean} earlier whether it shows the run that is kept for comparison */
+  constructor(earlier) {
+    this.earlier = earlier;
+    this.surface.listen({
+      hover: (event) => (this.pointer = event),
+      click: (event) => this.click(event),
+      drag: (dx, dy, event) => {
+        if (event.offsetY < AXIS) this.click(event);
+        else this.pan(-dx, -dy);
+      },
+    });
+    this.surface.canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  /** @param {number} dx @param {number} dy */
+  pan(dx, dy) {
+    this.top += dy / (this.frame?.row ?? 1);
+    panTime(dx / (this.surface.width - GUTTER - RIGHT));
+  }
+
+  /** @param {WheelEvent} event */
+  wheel(event) {
+    const { frame } = this;
+    if (!frame) return;
+    event.preventDefault();
+    const factor = Math.exp(clamp(-event.deltaY, -120, 120) / 300);
+    if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.pan(event.deltaX || event.deltaY, 0);
+    else if (event.offsetX < GUTTER || event.altKey) this.zoomRanks(factor, frame.rankAt(event.offsetY));
+    else zoomTime(factor, frame.timeAt(event.offsetX));
+  }
+
+  /** @param {number} factor @param {number} [about] the rank that stays put */
+  zoomRanks(factor, about = this.selected + 0.5) {
+    const zoom = Math.max(this.rankZoom * Math.min(factor, TALLEST_ROW / (this.frame?.row ?? 1)), 1);
+    this.top = about - ((about - this.top) * this.rankZoom) / zoom;
+    this.rankZoom = zoom;
+    redraw();
+  }
+
+  /** @param {PointerEvent} event */
+  click(event) {
+    if (!this.frame || this.earlier || !steers()) return;
+    const rank = Math.floor(this.frame.rankAt(event.offsetY));
+    if (event.offsetY > AXIS && store.scene?.state.view.ranks[rank]) void command(`rank ${rank}`);
+    if (event.offsetX < GUTTER && event.offsetY > AXIS) return;
+    void seek(this.pick(event)?.bar?.step || `${Math.max(this.frame.timeAt(event.offsetX), 0).toFixed(3)}ns`);
+  }
+
+  /** What lies under the pointer. @param {PointerEvent} event */
+  pick({ offsetX, offsetY }) {
+    const { frame, sheet } = this;
+    if (!frame || !sheet || offsetY < AXIS || offsetX < GUTTER) return undefined;
+    const [at, rank, slack] = [frame.timeAt(offsetX), Math.floor(frame.rankAt(offsetY)), 2 / frame.scale];
+    const down = frame.rankAt(offsetY) - rank;
+    const lane = down < LANES.out[0] ? "cpu" : down < LANES.in[0] ? "out" : "in";
+    /** @param {{rank: number, from_ns: number, to_ns: number}} span */
+    const under = (span) => span.rank === rank && span.from_ns - slack <= at && at <= span.to_ns + slack;
+    const arrow = sheet.arrows.find(({ from_ns, to_ns, source, target }) => {
+      const [x, y] = [frame.x(from_ns), frame.middle(source, "out")];
+      const [dx, dy] = [frame.x(to_ns) - x, frame.middle(target, "in") - y];
+      const share = clamp(((offsetX - x) * dx + (offsetY - y) * dy) / (dx * dx + dy * dy), 0, 1);
+      return Math.hypot(x + share * dx - offsetX, y + share * dy - offsetY) < 3;
+    });
+    const phase = sheet.phases.findLast((mark) => mark.rank === rank && mark.at_ns <= at + slack);
+    return { at, rank, arrow, phase, bar: sheet.bars.findLast((bar) => bar.lane === lane && under(bar)), wait: sheet.waits.find(under) };
+  }
+
+  /** @param {PointerEvent} pointer @param {number} ranks */
+  explain(pointer, ranks) {
+    const found = this.pick(pointer);
+    if (!found || found.rank >= ranks) return "";
+    const span = found.bar ?? found.arrow ?? found.wait;
+    if (!span) return `rank ${found.rank} at ${time(found.at)}${this.sheet?.bins ? "\nZoom in for single events." : ""}`;
+    const event = span.step ? query("event", { ask: "event", step: span.step, earlier: this.earlier })?.event : undefined;
+    const sentence = span.step === 0 ? "The operating system takes the CPU." : event?.step === span.step ? event.text : "…";
+    const where = [found.phase?.label, event?.place && `${event.place.file}:${event.place.line}`].filter(Boolean).join(" · ");
+    return `${sentence}\n${time(span.from_ns, 6)} to ${time(span.to_ns, 6)} (${time(span.to_ns - span.from_ns)})\n${where}`.trim();
+  }
+
+  /** Fits the rows to the canvas, and asks for the sheet that fills it. @param {Scene} scene @param {number} ranks */
+  arrange({ run, state }, ranks) {
+    const { surface, earlier } = this;
+    const height = surface.height - AXIS;
+    const row = Math.min((this.rankZoom * height) / ranks, TALLEST_ROW);
+    const visible = height / row;
+    if (this.selected !== state.view.selected) this.top = clamp(this.top, state.view.selected + 1 - visible, state.view.selected);
+    this.selected = state.view.selected;
+    this.top = clamp(this.top, 0, Math.max(ranks - visible, 0));
+    const each = Math.ceil(THINNEST_ROW / row);
+    const viewport = {
+      from_ns: shown.from, to_ns: shown.to, columns: Math.ceil((surface.width - GUTTER - RIGHT) / 2),
+      first_rank: Math.floor(this.top / each) * each, rows: Math.ceil(visible / each) + 1, ranks_per_row: each,
+    };
+    const dependsOn = [viewport, run.version, earlier ? state.earlier_end_ns : state.length];
+    this.sheet = query(`sheet ${earlier}`, { ask: "sheet", viewport, earlier }, dependsOn)?.sheet;
+    return new Frame(surface, shown, this.top, row);
+  }
+
+  /** @param {Scene} scene */
+  paint(scene) {
+    const { surface, earlier } = this;
+    const { pen, width, height } = surface;
+    const { view, carriers } = scene.state;
+    const ranks = (earlier ? scene.run.earlier?.ranks : scene.run.ranks) ?? 1;
+    followRun(scene);
+    const description = `Timeline of ${counted(ranks, "rank")} from ${time(shown.from)} to ${time(shown.to)}, cursor at ${time(view.time_ns)}`;
+    if (!surface.canvas.isConnected || !surface.begin(description) || height <= AXIS) return;
+    const frame = (this.frame = this.arrange(scene, ranks));
+    this.easing.tick();
+    this.cursor = this.easing.toward(this.cursor, view.time_ns, 0.5 / frame.scale);
+    paintAxes(frame, ranks, earlier ? -1 : view.selected, this.cursor);
+    const event = earlier ? undefined : view.events.at(-1);
+    if (this.sheet) {
+      pen.save();
+      pen.beginPath();
+      pen.rect(GUTTER - 1, AXIS, width, height);
+      pen.clip();
+      paintSheet(frame, this.sheet, { path: shown.path, marked: earlier ? [] : [...carriers, event?.message ?? 0] });
+      // What has not happened yet is veiled, except where whole runs are compared.
+      pen.globalAlpha = store.page === "compare" || scene.state.length === view.step ? 0 : 0.55;
+      surface.fill(ink.panel, () => pen.rect(frame.edge(this.cursor), AXIS, width, height));
+      pen.restore();
+    }
+    this.paintCursor(frame, event?.rank ?? -1, event?.lane ?? "cpu");
+    if (this.pointer) showTip(this.explain(this.pointer, ranks), this.pointer);
+  }
+
+  /** @param {Frame} frame @param {number} rank that acts in the present step @param {string} lane */
+  paintCursor(frame, rank, lane) {
+    const { surface } = this;
+    const x = frame.x(this.cursor);
+    if (x < GUTTER - 1 || x > surface.width) return;
+    surface.fill(ink.accent, () => surface.pen.rect(x - 1, AXIS - 4, 2, surface.height));
+    surface.badge(time(this.cursor, 5), x, AXIS / 2 - 1, ink.accent, ink.panel);
+    if (rank < 0 || frame.middle(rank, lane) < AXIS) return;
+    const dot = () => surface.pen.arc(x, frame.middle(rank, lane), 4.5, 0, 2 * Math.PI);
+    surface.stroke(ink.panel, 4, dot);
+    surface.fill(ink.accent, dot);
+  }
+}
+
+export const timeline = new Timeline(false);
+export const earlierTimeline = new Timeline(true);
+
+/** The legend and the buttons above a timeline. */
+export function timelineTools() {
+  const { sheet } = timeline;
+  const used = new Set(sheet?.bars.map((bar) => bar.reason));
+  const reasons = (store.welcome?.reasons ?? []).filter(({ name }) => (sheet?.bins ? name !== "latency" && name !== "link queueing" : used.has(name)));
+  return [
+    h("div.key.inline", {},
+      reasons.map(({ name }) => h("span", {}, h("i", { style: `background:${reasonColour(name)}` }), name)),
+      !sheet?.bins && h("span", {}, h("i.dotted"), "waiting"),
+      sheet?.crowded && h("span", {}, "zoom in to see messages")),
+    h("button.quiet.key", { "aria-pressed": shown.path, title: "Show the critical path (x)", onclick: togglePath }, h("span", {}, h("i.path"), "critical path")),
+    h("button.quiet", { "aria-label": "Zoom out", title: "Zoom out (-)", onclick: () => zoomTime(0.5) }, "−"),
+    h("button.quiet", { "aria-label": "Zoom in", title: "Zoom in (+)", onclick: () => zoomTime(2) }, "+"),
+    h("button.quiet", { title: "Show the whole run (0)", onclick: fitTime }, "fit"),
+  ];
+}
