@@ -3,11 +3,11 @@
 import { clamp, h } from "./dom.js";
 import { bytes, counted, percent } from "./format.js";
 import { Easing, ink, rankColour, reasonColour, showTip, Surface } from "./paint.js";
-import { along, curveBetween, Projection } from "./projection.js";
+import { along, curveBetween, project } from "./projection.js";
 import { command, query, redraw, seek, steers } from "./store.js";
 
 /** @import { Flight, RankView } from "./protocol.js" */
-/** @import { Curve, Spot } from "./projection.js" */
+/** @import { Curve, Projection, Spot } from "./projection.js" */
 /** @import { Scene } from "./store.js" */
 
 const LISTED_LINKS = 40;
@@ -81,7 +81,7 @@ export function fabricView(scene) {
 
 /** A way to choose a link without a pointer. @param {Scene} scene */
 export function linkMenu({ run, state }) {
-  const busiest = [...state.view.links].sort((a, b) => b.bytes - a.bytes).slice(0, LISTED_LINKS).map((link) => link.id);
+  const busiest = state.view.links.toSorted((a, b) => b.bytes - a.bytes).slice(0, LISTED_LINKS).map((link) => link.id);
   const cables = run.layout.cables.filter((cable) => cable.id === chosenLink || busiest.includes(cable.id));
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => chooseLink(Number(target.value));
@@ -122,7 +122,7 @@ export function paintFabric(scene) {
   const description = `${run.layout.spec}, with ${counted(state.flights.length + (state.view.more_messages ?? 0), "message")} in flight`;
   if (!surface.canvas.isConnected || !surface.begin(description)) return;
   const key = JSON.stringify([run.id, camera, surface.width, surface.height]);
-  if (kept?.key !== key) kept = { key, projection: new Projection(run.layout, camera, surface.width, surface.height) };
+  if (kept?.key !== key) kept = { key, projection: project(run.layout, camera, surface.width, surface.height) };
   const { projection } = kept;
   advanceMessages(scene);
   paintLinks(scene, projection);
@@ -152,7 +152,7 @@ function paintLinks({ run, state: { view } }, { curves, shift, spots }) {
     surface.fill(ink.faint, () => pen.arc(surface.width / 2, surface.height / 2, reach, 0, 2 * Math.PI));
     surface.label("ideal network", surface.width / 2, surface.height / 2 + reach * 0.6, ink.muted, "center");
   }
-  const most = view.links.reduce((bytes, link) => Math.max(bytes, link.bytes), 1);
+  const most = view.links.reduce((sofar, link) => Math.max(sofar, link.bytes), 1);
   /** @type {(Curve | undefined)[][]} */
   const shaded = Array.from({ length: SHADES + 1 }, () => []);
   for (const link of view.links) shaded[link.message ? SHADES : Math.min(Math.floor((SHADES * link.bytes) / most), SHADES - 1)].push(curves.get(link.id));
@@ -228,7 +228,7 @@ function paintMessages({ state }, { curves, spots, radius }) {
 /** @param {Scene} scene @param {Projection} projection */
 function paintNodes({ run, state: { view } }, { spots, radius }) {
   const actor = view.events.at(-1)?.rank;
-  const order = spots.map((_, vertex) => vertex).sort((a, b) => spots[a].near - spots[b].near);
+  const order = spots.map((_, vertex) => vertex).toSorted((a, b) => spots[a].near - spots[b].near);
   for (const vertex of order) {
     const { x, y, near } = spots[vertex];
     const size = radius * (0.7 + 0.3 * near);

@@ -30,40 +30,41 @@ export function curveBetween(from, to, shift, bow) {
   };
 }
 
-export class Projection {
-  /** @param {Layout} layout @param {Camera} camera @param {number} width @param {number} height */
-  constructor(layout, camera, width, height) {
-    const solid = layout.box.z > 0;
-    const turned = layout.vertices.map((vertex) => (solid ? turn(vertex, camera) : vertex));
-    const margin = layout.spacing * (layout.cables.some((cable) => cable.bowed) && !solid ? 1 : 0.75);
-    /** @param {"x" | "y"} axis */
-    const extent = (axis) => 2 * Math.max(...turned.map((vertex) => Math.abs(vertex[axis]))) + margin;
-    const scale = Math.min((width - 16) / extent("x"), (height - 16) / extent("y"));
-    // A flat fabric stretches a little to fill its panel.
-    const stretch = layout.kind === "ring" || !layout.dims ? 1 : 1.35;
-    const scaleX = Math.min((width - 16) / extent("x"), scale * (layout.kind === "fattree" ? 3 : stretch));
-    const scaleY = Math.min((height - 16) / extent("y"), scale * stretch);
-    const cell = layout.spacing * scale;
+/** @typedef {ReturnType<typeof project>} Projection */
 
-    this.radius = clamp(cell * (solid ? 0.17 : 0.23), 1.5, 22);
-    /** Each vertex, with how near it is, from 0 to 1. */
-    this.spots = turned.map(({ x, y, z }) => ({
-      x: width / 2 + x * scaleX,
-      y: height / 2 + y * scaleY,
-      near: solid ? 0.5 - z / Math.hypot(layout.box.x, layout.box.y, layout.box.z) : 1,
-    }));
-    /** Half the distance between the two directions of a cable. */
-    this.shift = clamp(this.radius * 0.2, 0.6, 3.5);
-    /** @type {Map<number, Curve>} */
-    this.curves = new Map();
-    for (const cable of layout.cables) {
-      const [from, to] = [this.spots[cable.from], this.spots[cable.to]];
-      // Both directions of a cable bow the same way, away from the middle.
-      const outwards = ((from.x + to.x) / 2 - width / 2 + 0.5) * (from.y - to.y) + ((from.y + to.y) / 2 - height / 2 + 0.5) * (to.x - from.x);
-      const bow = cable.bowed ? Math.sign(outwards) * cell * (solid ? 0.16 : cable.wraps ? 0.42 : 0.3) : 0;
-      this.curves.set(cable.id, curveBetween(from, to, this.shift, bow));
-    }
+/** @param {Layout} layout @param {Camera} camera @param {number} width @param {number} height */
+export function project(layout, camera, width, height) {
+  const solid = layout.box.z > 0;
+  const turned = layout.vertices.map((vertex) => (solid ? turn(vertex, camera) : vertex));
+  const margin = layout.spacing * (layout.cables.some((cable) => cable.bowed) && !solid ? 1 : 0.75);
+  /** @param {"x" | "y"} axis */
+  const extent = (axis) => 2 * Math.max(...turned.map((vertex) => Math.abs(vertex[axis]))) + margin;
+  const scale = Math.min((width - 16) / extent("x"), (height - 16) / extent("y"));
+  // A flat fabric stretches a little to fill its panel.
+  const stretch = layout.kind === "ring" || !layout.dims ? 1 : 1.35;
+  const scaleX = Math.min((width - 16) / extent("x"), scale * (layout.kind === "fattree" ? 3 : stretch));
+  const scaleY = Math.min((height - 16) / extent("y"), scale * stretch);
+  const cell = layout.spacing * scale;
+
+  const radius = clamp(cell * (solid ? 0.17 : 0.23), 1.5, 22);
+  /** Each vertex, with how near it is, from 0 to 1. */
+  const spots = turned.map(({ x, y, z }) => ({
+    x: width / 2 + x * scaleX,
+    y: height / 2 + y * scaleY,
+    near: solid ? 0.5 - z / Math.hypot(layout.box.x, layout.box.y, layout.box.z) : 1,
+  }));
+  /** Half the distance between the two directions of a cable. */
+  const shift = clamp(radius * 0.2, 0.6, 3.5);
+  /** @type {Map<number, Curve>} */
+  const curves = new Map();
+  for (const cable of layout.cables) {
+    const [from, to] = [spots[cable.from], spots[cable.to]];
+    // Both directions of a cable bow the same way, away from the middle.
+    const outwards = ((from.x + to.x) / 2 - width / 2 + 0.5) * (from.y - to.y) + ((from.y + to.y) / 2 - height / 2 + 0.5) * (to.x - from.x);
+    const bow = cable.bowed ? Math.sign(outwards) * cell * (solid ? 0.16 : cable.wraps ? 0.42 : 0.3) : 0;
+    curves.set(cable.id, curveBetween(from, to, shift, bow));
   }
+  return { radius, spots, shift, curves };
 }
 
 /** @param {Point} point @param {Camera} camera @returns {Point} */

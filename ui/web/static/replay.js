@@ -15,7 +15,7 @@ export async function loadReplay(packed) {
   const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
   const [recorded, ...changes] = text.trimEnd().split("\n").map((line) => JSON.parse(line));
   const player = new Player(recorded, changes);
-  return async (request) => ({ id: 0, ...(await player.answer(request)) });
+  return (request) => player.answer(request);
 }
 
 class Player {
@@ -40,7 +40,7 @@ class Player {
     }
   }
 
-  /** @param {Partial<Request>} request @returns {Promise<Partial<Answer>>} */
+  /** @param {Partial<Request>} request @returns {Promise<Answer>} */
   async answer({ ask, step = 0, seen, link, file, line }) {
     const { welcome, run, sheet, graph, matrix, sources } = this.recorded;
     switch (ask) {
@@ -82,7 +82,7 @@ class Player {
     return { ...start, view, version, speed, element, flights: now.flights, sent: this.changes[step - 1]?.sent ?? 0, playing: this.timer !== 0 };
   }
 
-  /** @param {string} line @returns {Partial<Answer>} */
+  /** @param {string} line @returns {Answer} */
   carryOut(line) {
     const [verb, word = ""] = line.split(" ");
     const [last, way] = [this.changes.length, ["back", "previous", "reverse"].includes(verb) ? -1 : 1];

@@ -144,7 +144,7 @@ function paintWaits(frame, sheet) {
   const { surface, row } = frame;
   for (const open of [false, true]) {
     surface.stroke(open ? ink.bad : ink.muted, open ? 2 : 1, () => {
-      for (const wait of sheet.waits.filter((wait) => Boolean(wait.open) === open)) {
+      for (const wait of sheet.waits.filter((each) => Boolean(each.open) === open)) {
         const y = Math.round(row >= 40 ? frame.y(wait.rank + LANES.cpu[0] + LANES.cpu[1]) - 2 : frame.middle(wait.rank, "cpu")) + 0.5;
         surface.pen.moveTo(frame.edge(wait.from_ns), y);
         surface.pen.lineTo(frame.edge(wait.to_ns), y);

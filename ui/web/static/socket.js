@@ -13,7 +13,7 @@ const LAST_RETRY_MS = 3000;
 export function connect(changed) {
   /** @type {Map<number, (answer: Answer) => void>} */
   const waiting = new Map();
-  const lost = { id: 0, error: "The connection to lab web is lost." };
+  const lost = { error: "The connection to lab web is lost." };
   let lastID = 0;
   let delay = FIRST_RETRY_MS;
   let socket = open();
@@ -26,8 +26,9 @@ export function connect(changed) {
     };
     opened.onmessage = (message) => {
       const answer = /** @type {Answer} */ (JSON.parse(message.data));
-      waiting.get(answer.id)?.(answer);
-      waiting.delete(answer.id);
+      const { id = 0 } = answer;
+      waiting.get(id)?.(answer);
+      waiting.delete(id);
     };
     opened.onclose = () => {
       changed(false);

@@ -7,7 +7,7 @@
 
 export const store = {
   /** @type {Ask} */
-  ask: async () => ({ id: 0 }),
+  ask: async () => ({}),
   online: false,
   /** @type {Welcome | undefined} */
   welcome: undefined,

@@ -14,7 +14,7 @@ export function transport({ run, state }) {
   const rank = view.events.at(-1)?.rank ?? -1;
   /** @param {string} icon @param {string} label @param {string} line */
   const button = (icon, label, line) => iconButton(icon, label, () => command(line), locked);
-  const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
+  const speeds = [...new Set([...SPEEDS, speed])].toSorted((a, b) => a - b);
   return h("footer.transport", {},
     h("input.scrubber", {
       type: "range", min: 0, max: length, value: view.step, disabled: locked, "aria-label": "Step",
