@@ -1,42 +1,78 @@
 package collective
 
 import (
-	"math/bits"
-
+	"fabriclab/algorithms/pattern"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 )
 
 // recursiveDoublingAllreduce swaps whole vectors with partners one bit apart.
-// Ranks beyond a power of two first fold into a neighbour.
-func recursiveDoublingAllreduce(c *mpi.Comm, data fabric.Buffer, op *mpi.Op) {
-	rank, theirs := c.Rank(), data.Scratch(data.Size())
-	core := 1 << (bits.Len(uint(c.Size())) - 1)
-	extra := c.Size() - core
-	me := rank - extra
-	if rank < 2*extra {
-		if rank%2 == 0 {
-			c.Send(data, rank+1, 0)
-			c.Recv(data, rank+1, 0)
-			return
-		}
-		c.Recv(theirs, rank-1, 0)
-		c.Combine(op, theirs, data)
-		me = rank / 2
-	}
-	for round, bit := 1, 1; bit < core; round, bit = round+1, 2*bit {
-		c.Round("round", round)
-		partner := me ^ bit
-		partner += min(partner+1, extra)
-		c.Sendrecv(data, partner, 0, theirs, partner, 0)
-		if partner < rank || op.Commutative {
-			c.Combine(op, theirs, data)
-		} else {
-			c.Combine(op, data, theirs)
-			data.CopyFrom(theirs)
+// With an empty vector it is the recursive-doubling barrier.
+func recursiveDoublingAllreduce(c *mpi.Comm, call *Call) {
+	fold := pattern.NewFold(c.Size())
+	if me, theirs := foldIn(c, call, fold); me != pattern.None {
+		for round, bit := 1, 1; bit < fold.Core; round, bit = round+1, 2*bit {
+			c.Round("round", round)
+			partner := fold.Rank(me ^ bit)
+			c.Sendrecv(call.Data, partner, tag, theirs, partner, tag)
+			merge(c, call.Op, call.Data, theirs, partner < c.Rank())
 		}
 	}
-	if rank < 2*extra {
-		c.Send(data, rank-1, 0)
+	foldOut(c, call, fold)
+}
+
+// ringAllreduce passes pieces round a ring twice: once to reduce them, and once to share them.
+func ringAllreduce(c *mpi.Comm, call *Call) {
+	pieces := call.dataBlocks(c.Size())
+	reduceRound(c, call.Op, &pieces)
+	passRound(c, &pieces, c.Rank())
+}
+
+// rabenseifnerAllreduce is a reduce-scatter by recursive halving, and then the same steps backwards as an allgather.
+func rabenseifnerAllreduce(c *mpi.Comm, call *Call) {
+	fold := pattern.NewFold(c.Size())
+	if me, space := foldIn(c, call, fold); me != pattern.None {
+		pieces := call.dataBlocks(fold.Core)
+		first := halve(c, call.Op, fold, pieces.span, space, nearestFirst)
+		for round, bit, width := 1, fold.Core/2, 1; bit > 0; round, bit, width = round+1, bit/2, 2*width {
+			c.Round("allgather round", round)
+			partner, theirs := fold.Rank(me^bit), first^width
+			c.Sendrecv(pieces.span(first, first+width), partner, tag, pieces.span(theirs, theirs+width), partner, tag)
+			first &^= width
+		}
+	}
+	foldOut(c, call, fold)
+}
+
+// foldIn has the ranks beyond a power of two leave their vectors with a neighbour.
+// It returns the rank's index among those that go on, and space for another vector.
+func foldIn(c *mpi.Comm, call *Call, fold pattern.Fold) (int, fabric.Buffer) {
+	me, partner := fold.Index(c.Rank()), fold.Partner(c.Rank())
+	if partner != pattern.None {
+		c.Phase("fold in")
+	}
+	if me == pattern.None {
+		c.Send(call.Data, partner, tag)
+		return me, nothing
+	}
+	theirs := call.Data.Scratch(call.Data.Size())
+	if partner != pattern.None {
+		c.Recv(theirs, partner, tag)
+		merge(c, call.Op, call.Data, theirs, false)
+	}
+	return me, theirs
+}
+
+// foldOut gives the result to the ranks that sat out.
+func foldOut(c *mpi.Comm, call *Call, fold pattern.Fold) {
+	partner := fold.Partner(c.Rank())
+	if partner == pattern.None {
+		return
+	}
+	c.Phase("fold out")
+	if fold.Index(c.Rank()) == pattern.None {
+		c.Recv(call.Data, partner, tag)
+	} else {
+		c.Send(call.Data, partner, tag)
 	}
 }

@@ -1,25 +1,78 @@
 package collective
 
 import (
-	"fabriclab/fabric"
+	"fabriclab/algorithms/pattern"
 	"fabriclab/fabric/mpi"
 )
 
+// linearBcast has the root send to every other rank in turn.
+func linearBcast(c *mpi.Comm, call *Call) {
+	bcastDown(c, call, pattern.Flat(c.Size(), call.Root))
+}
+
 // binomialBcast doubles the number of ranks that have the data each round.
-func binomialBcast(c *mpi.Comm, data fabric.Buffer, root int) {
-	size := c.Size()
-	me := (c.Rank() - root + size) % size
-	span := 1
-	for span < size && me&span == 0 {
-		span *= 2
-	}
-	if me != 0 {
-		c.Recv(data, (me-span+root)%size, 0)
-	}
-	// The largest subtree goes first, because it has the furthest to go.
-	for span /= 2; span > 0; span /= 2 {
-		if me+span < size {
-			c.Send(data, (me+span+root)%size, 0)
+func binomialBcast(c *mpi.Comm, call *Call) {
+	bcastDown(c, call, pattern.Binomial(c.Size(), call.Root))
+}
+
+// knomialBcast multiplies that number by the radix: fewer rounds, and more sends in each.
+func knomialBcast(c *mpi.Comm, call *Call) {
+	bcastDown(c, call, pattern.Knomial(c.Size(), call.Root, call.radix))
+}
+
+// binaryBcast gives no rank more than two children, which suits a stream of segments.
+func binaryBcast(c *mpi.Comm, call *Call) {
+	bcastDown(c, call, pattern.Kary(c.Size(), call.Root, 2))
+}
+
+// pipelineBcast streams segments along a chain, so that every link is busy at once.
+func pipelineBcast(c *mpi.Comm, call *Call) {
+	bcastDown(c, call, pattern.Chain(c.Size(), call.Root))
+}
+
+// bcastDown passes each segment from parent to children.
+func bcastDown(c *mpi.Comm, call *Call, tree pattern.Tree) {
+	parent, children := tree.Parent(c.Rank()), tree.Children(make([]int, 0, fewPeers), c.Rank())
+	segments, count := call.segments()
+	for i := range count {
+		if count > 1 {
+			c.Round("segment", i+1)
+		}
+		if parent != pattern.None {
+			c.Recv(segments.at(i), parent, tag)
+		}
+		// The largest subtree goes first, because it has the furthest to go.
+		for _, child := range children {
+			c.Send(segments.at(i), child, tag)
 		}
 	}
 }
+
+// scatterAllgatherBcast is van de Geijn's: each rank gets one piece, and then all
+// swap pieces. No rank sends more than twice the vector, however many ranks there are.
+func scatterAllgatherBcast(c *mpi.Comm, call *Call) {
+	tree, pieces := pattern.Binomial(c.Size(), call.Root), call.dataBlocks(c.Size())
+	me := tree.Position(c.Rank())
+	c.Phase("scatter")
+	if parent := tree.Parent(c.Rank()); parent != pattern.None {
+		c.Recv(pieces.span(me, me+tree.Subtree(c.Rank())), parent, tag)
+	}
+	for _, child := range tree.Children(make([]int, 0, fewPeers), c.Rank()) {
+		first := tree.Position(child)
+		c.Send(pieces.span(first, first+tree.Subtree(child)), child, tag)
+	}
+	if !doublesAfterScatter(c.Size(), call.Data.Size()) {
+		passRound(c, &pieces, me)
+		return
+	}
+	for round, bit := 1, 1; bit < c.Size(); round, bit = round+1, 2*bit {
+		c.Round("allgather round", round)
+		mine, partner := me&^(bit-1), pattern.Ahead(call.Root, me^bit, c.Size())
+		c.Sendrecv(pieces.span(mine, mine+bit), partner, tag, pieces.span(mine^bit, mine^bit+bit), partner, tag)
+	}
+}
+
+// doublesAfterScatter is MPICH's rule: long pieces go round a ring, whose neighbours share no links.
+func doublesAfterScatter(ranks, size int) bool { return isPowerOfTwo(ranks) && size < 512<<10 }
+
+func isPowerOfTwo(n int) bool { return n&(n-1) == 0 }

@@ -1,0 +1,197 @@
+package collective
+
+import (
+	"fabriclab/algorithms/pattern"
+	"fabriclab/engine"
+)
+
+// job is a call as the model sees it: p ranks, n bytes as the size parameter counts them, and radix k.
+type job struct {
+	*model
+	p, n, k, segment int
+}
+
+func (j job) lg() int { return pattern.Rounds(j.p, 2) }
+
+// share is the largest of count pieces of the vector.
+func (j job) share(count int) int { return (j.n + count - 1) / count }
+
+// segments returns their size, and how many follow the first.
+func (j job) segments() (size, further int) {
+	if j.segment == 0 || j.segment >= j.n {
+		return j.n, 0
+	}
+	return j.segment, (j.n - 1) / j.segment
+}
+
+// stream is the time between segments at a rank that receives one and sends it to some children.
+func (j job) stream(size, children int) engine.Time {
+	return max(times(children, j.turn(size)), j.intake(size)+times(children, j.SendOverhead))
+}
+
+// doubling is the rounds in which a run of blocks grows from one to count.
+func (j job) doubling(block, count int) engine.Time {
+	var total engine.Time
+	for have := 1; have < count; have *= 2 {
+		total = min(total+j.round(min(have, count-have)*block), engine.Horizon)
+	}
+	return total
+}
+
+// folded is the price of so many extra messages of n bytes and one reduction, if p is not a power of two.
+func (j job) folded(messages int) engine.Time {
+	if isPowerOfTwo(j.p) {
+		return 0
+	}
+	return times(messages, j.message(j.n)) + j.reduce(j.n)
+}
+
+// halving is a reduce-scatter among the largest power of two of the ranks, and passes-1 ways back.
+func (j job) halving(passes int) engine.Time {
+	core := pattern.NewFold(j.p).Core
+	return times(passes, j.doubling(j.share(core), core)) + j.reduce(j.n-j.n/core)
+}
+
+func (j job) disseminationBarrier() engine.Time {
+	var total engine.Time
+	for step := 1; step < j.p; step *= min(j.k, j.p) {
+		peers := min(j.k-1, (j.p-1)/step)
+		total += max(j.round(0)+times(peers-1, j.gap(0)), times(peers, j.SendOverhead+j.ReceiveOverhead))
+	}
+	return total
+}
+
+func (j job) treeBarrier() engine.Time { return times(2, j.knomialBcast()) }
+
+func (j job) knomialBcast() engine.Time {
+	size, further := j.segments()
+	var first engine.Time
+	children := 0
+	for step := 1; step < j.p; step *= min(j.k, j.p) {
+		peers := min(j.k-1, (j.p-1)/step)
+		first += j.message(size) + times(peers-1, j.turn(size))
+		children += peers
+	}
+	first = max(first, j.message(size)+times(children-1, j.turn(size)))
+	return first + times(further, max(times(children, j.turn(size)), j.stream(size, max(children-j.k+1, 0))))
+}
+
+func (j job) binomialBcast() engine.Time { j.k = 2; return j.knomialBcast() }
+func (j job) linearBcast() engine.Time   { j.k = j.p; return j.knomialBcast() }
+
+func (j job) binaryBcast() engine.Time {
+	size, further := j.segments()
+	// The slowest leaf is reached through second children, or is the leftmost of a last level that is not full.
+	levels, full := pattern.Rounds(j.p+1, 2)-1, pattern.Rounds(j.p+2, 2)-2
+	first := max(times(levels, j.message(size)), times(full, j.message(size)+j.turn(size)))
+	return first + times(further, j.stream(size, min(j.p-1, 2)))
+}
+
+func (j job) pipelineBcast() engine.Time {
+	size, further := j.segments()
+	return times(j.p-1, j.message(size)) + times(further, j.stream(size, 1))
+}
+
+func (j job) scatterAllgatherBcast() engine.Time {
+	scatter := j.doubling(j.share(j.p), j.p)
+	if doublesAfterScatter(j.p, j.n) {
+		return 2 * scatter
+	}
+	return scatter + times(j.p-1, j.round(j.share(j.p)))
+}
+
+// absorb is the time between vectors at a rank that receives and combines them one by one.
+func (j job) absorb(size int) engine.Time {
+	if size > j.EagerLimit && j.handshake > 0 {
+		return j.message(size) - j.SendOverhead - j.flight + j.reduce(size)
+	}
+	return max(j.Gap+j.bytes(size), j.intake(size)+j.reduce(size))
+}
+
+func (j job) linearReduce() engine.Time {
+	return j.message(j.n) + j.reduce(j.n) + times(j.p-2, j.absorb(j.n))
+}
+
+func (j job) binomialReduce() engine.Time {
+	size, further := j.segments()
+	return times(j.lg(), j.message(size)+j.reduce(size)) + times(further, times(j.lg(), j.absorb(size)))
+}
+
+func (j job) pipelineReduce() engine.Time {
+	size, further := j.segments()
+	period := max(j.absorb(size), j.stream(size, 1), j.intake(size)+j.reduce(size)+j.SendOverhead)
+	if size > j.EagerLimit && j.handshake > 0 {
+		period = j.absorb(size) + j.turn(size)
+	}
+	return times(j.p-1, j.message(size)+j.reduce(size)) + times(further, period)
+}
+
+func (j job) rabenseifnerReduce() engine.Time    { return j.folded(1) + j.halving(2) }
+func (j job) rabenseifnerAllreduce() engine.Time { return j.folded(2) + j.halving(2) }
+
+func (j job) recursiveDoublingAllreduce() engine.Time {
+	return j.folded(2) + times(pattern.Rounds(pattern.NewFold(j.p).Core, 2), j.round(j.n)+j.reduce(j.n))
+}
+
+func (j job) ringAllreduce() engine.Time {
+	return times(j.p-1, 2*j.round(j.share(j.p))+j.reduce(j.share(j.p)))
+}
+
+func (j job) ringReduceScatter() engine.Time {
+	return times(j.p-1, j.round(j.share(j.p))+j.reduce(j.share(j.p))) + j.copy(j.share(j.p))
+}
+
+func (j job) recursiveHalvingReduceScatter() engine.Time {
+	total := j.halving(1) + j.copy(j.share(j.p))
+	if !isPowerOfTwo(j.p) {
+		total += j.folded(1) + j.message(j.share(j.p))
+	}
+	return total
+}
+
+func (j job) recursiveDoublingScan() engine.Time { return times(j.lg(), j.round(j.n)+j.reduce(j.n)) }
+
+// oneByOne is the ring allgather and the pairwise all-to-all.
+func (j job) oneByOne() engine.Time { return j.copy(j.n) + times(j.p-1, j.round(j.n)) }
+
+func (j job) bruckAllgather() engine.Time { return j.doubling(j.n, j.p) + times(j.p+1, j.copy(j.n)) }
+
+func (j job) recursiveDoublingAllgather() engine.Time {
+	if isPowerOfTwo(j.p) {
+		return j.copy(j.n) + j.doubling(j.n, j.p)
+	}
+	// The pairs sit together at the low ranks, so the slowest rounds carry double blocks.
+	fold := pattern.NewFold(j.p)
+	total := j.message(j.n) + j.message(j.p*j.n)
+	for have := 1; have < fold.Core; have *= 2 {
+		total = min(total+j.round(fold.Rank(have)*j.n), engine.Horizon)
+	}
+	return total
+}
+
+func (j job) linearAlltoall() engine.Time {
+	perPeer := j.SendOverhead + j.intake(j.n)
+	return j.copy(j.n) + max(j.message(j.n)+times(j.p-2, j.gap(j.n)), times(j.p-1, perPeer))
+}
+
+func (j job) bruckAlltoall() engine.Time {
+	total := times(2*j.p, j.copy(j.n))
+	for bit := 1; bit < j.p; bit *= 2 {
+		size := withBit(j.p, bit) * j.n
+		total = min(total+j.round(size)+2*j.copy(size), engine.Horizon)
+	}
+	return total
+}
+
+func (j job) linearGather() engine.Time {
+	if j.Receive == "dma" {
+		// The root pays for all the receives once the last has landed.
+		return j.message(j.n) + times(j.p-2, j.Gap+j.bytes(j.n)+j.intake(j.n))
+	}
+	return j.message(j.n) + times(j.p-2, max(j.Gap+j.bytes(j.n), j.intake(j.n)))
+}
+
+func (j job) linearScatter() engine.Time { return j.message(j.n) + times(j.p-2, j.gap(j.n)) }
+
+// binomialBlocks is the binomial gather and scatter.
+func (j job) binomialBlocks() engine.Time { return j.copy(j.n) + j.doubling(j.n, j.p) }

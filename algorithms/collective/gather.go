@@ -1,0 +1,45 @@
+package collective
+
+import (
+	"fabriclab/algorithms/pattern"
+	"fabriclab/fabric/mpi"
+)
+
+// linearGather has every rank send its block straight to the root.
+func linearGather(c *mpi.Comm, call *Call) {
+	if c.Rank() != call.Root {
+		c.Send(call.Send, call.Root, tag)
+		return
+	}
+	all, requests := call.recvBlocks(c), make([]*mpi.Request, 0, c.Size())
+	for rank := range c.Size() {
+		if rank != call.Root {
+			requests = append(requests, c.Irecv(all.at(rank), rank, tag))
+		}
+	}
+	call.keep(c, all.at(call.Root), call.Send)
+	mpi.Waitall(requests...)
+}
+
+// binomialGather has each rank collect its subtree's blocks, and send them up as one message.
+func binomialGather(c *mpi.Comm, call *Call) {
+	rank, tree := c.Rank(), pattern.Binomial(c.Size(), call.Root)
+	children := tree.Children(make([]int, 0, fewPeers), rank)
+	held, first := call.recvBlocks(c), 0
+	switch {
+	case rank == call.Root:
+		call.keep(c, held.at(rank), call.Send)
+	case len(children) == 0:
+		held.whole = call.Send
+	default:
+		held, first = subtreeBlocks(call.Send, tree.Subtree(rank)), rank
+		c.Copy(held.at(0), call.Send)
+	}
+	for i := len(children) - 1; i >= 0; i-- {
+		child := children[i]
+		c.Recv(held.around(pattern.Behind(child, first, c.Size()), tree.Subtree(child), c.Size()), child, tag)
+	}
+	if rank != call.Root {
+		c.Send(held.whole, tree.Parent(rank), tag)
+	}
+}

@@ -1,0 +1,102 @@
+package collective
+
+import (
+	"fabriclab/algorithms/pattern"
+	"fabriclab/fabric/mpi"
+)
+
+// linearReduce has the root receive and combine every other rank's vector.
+func linearReduce(c *mpi.Comm, call *Call) {
+	if c.Rank() != call.Root {
+		c.Send(call.Data, call.Root, tag)
+		return
+	}
+	theirs := call.Data.Scratch(call.Data.Size())
+	// Working outwards from the root keeps the ranks' order.
+	for rank := call.Root - 1; rank >= 0; rank-- {
+		c.Recv(theirs, rank, tag)
+		merge(c, call.Op, call.Data, theirs, true)
+	}
+	for rank := call.Root + 1; rank < c.Size(); rank++ {
+		c.Recv(theirs, rank, tag)
+		merge(c, call.Op, call.Data, theirs, false)
+	}
+}
+
+// binomialReduce halves the number of ranks that hold partial results each round.
+func binomialReduce(c *mpi.Comm, call *Call) {
+	reduceUp(c, call, pattern.Binomial(c.Size(), call.top()))
+}
+
+// pipelineReduce streams segments along a chain, and each rank adds its own.
+func pipelineReduce(c *mpi.Comm, call *Call) {
+	reduceUp(c, call, pattern.Chain(c.Size(), call.top()))
+}
+
+// top is where a reduction's tree ends. Only from rank 0 does a tree not wrap
+// around, so an operator that does not commute goes there first.
+func (call *Call) top() int {
+	if call.Op.Commutative {
+		return call.Root
+	}
+	return 0
+}
+
+// reduceUp combines each segment with the children's, and passes it to the parent.
+func reduceUp(c *mpi.Comm, call *Call, tree pattern.Tree) {
+	parent, children := tree.Parent(c.Rank()), tree.Children(make([]int, 0, fewPeers), c.Rank())
+	segments, count := call.segments()
+	space := nothing
+	if len(children) > 0 {
+		space = call.Data.Scratch(segments.each)
+	}
+	for i := range count {
+		if count > 1 {
+			c.Round("segment", i+1)
+		}
+		mine := segments.at(i)
+		// The smallest subtree is ready first, and is next in rank order.
+		for j := len(children) - 1; j >= 0; j-- {
+			theirs := space.Slice(0, mine.Size())
+			c.Recv(theirs, children[j], tag)
+			merge(c, call.Op, mine, theirs, false)
+		}
+		if parent != pattern.None {
+			c.Send(mine, parent, tag)
+		}
+	}
+	handToRoot(c, call, call.top())
+}
+
+// handToRoot moves a result that ended up on another rank.
+func handToRoot(c *mpi.Comm, call *Call, holder int) {
+	switch {
+	case holder == call.Root:
+	case c.Rank() == holder:
+		c.Send(call.Data, call.Root, tag)
+	case c.Rank() == call.Root:
+		c.Recv(call.Data, holder, tag)
+	}
+}
+
+// rabenseifnerReduce leaves each rank with one reduced piece, and then gathers the pieces.
+func rabenseifnerReduce(c *mpi.Comm, call *Call) {
+	fold, holder := pattern.NewFold(c.Size()), call.Root
+	if fold.Index(holder) == pattern.None {
+		holder = fold.Partner(holder)
+	}
+	if me, space := foldIn(c, call, fold); me != pattern.None {
+		pieces := call.dataBlocks(fold.Core)
+		first := halve(c, call.Op, fold, pieces.span, space, nearestFirst)
+		c.Phase("gather")
+		for bit, width := fold.Core/2, 1; bit > 0; bit, width = bit/2, 2*width {
+			if (me^fold.Index(holder))&bit != 0 {
+				c.Send(pieces.span(first, first+width), fold.Rank(me^bit), tag)
+				break
+			}
+			c.Recv(pieces.span(first^width, first^width+width), fold.Rank(me^bit), tag)
+			first &^= width
+		}
+	}
+	handToRoot(c, call, holder)
+}

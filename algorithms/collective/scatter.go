@@ -1,0 +1,48 @@
+package collective
+
+import (
+	"fabriclab/algorithms/pattern"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+)
+
+// linearScatter has the root send every rank its block.
+func linearScatter(c *mpi.Comm, call *Call) {
+	if c.Rank() != call.Root {
+		c.Recv(call.Recv, call.Root, tag)
+		return
+	}
+	all, requests := call.sendBlocks(c), make([]*mpi.Request, 0, c.Size())
+	for rank := range c.Size() {
+		if rank != call.Root {
+			requests = append(requests, c.Isend(all.at(rank), rank, tag))
+		}
+	}
+	call.keep(c, call.Recv, all.at(call.Root))
+	mpi.Waitall(requests...)
+}
+
+// binomialScatter sends each child the blocks of its whole subtree, so the messages halve each round.
+func binomialScatter(c *mpi.Comm, call *Call) {
+	rank, tree := c.Rank(), pattern.Binomial(c.Size(), call.Root)
+	children := tree.Children(make([]int, 0, fewPeers), rank)
+	held, first := call.sendBlocks(c), 0
+	switch {
+	case rank == call.Root:
+	case len(children) == 0:
+		c.Recv(call.Recv, tree.Parent(rank), tag)
+		return
+	default:
+		held, first = subtreeBlocks(call.Recv, tree.Subtree(rank)), rank
+		c.Recv(held.whole, tree.Parent(rank), tag)
+	}
+	for _, child := range children {
+		c.Send(held.around(pattern.Behind(child, first, c.Size()), tree.Subtree(child), c.Size()), child, tag)
+	}
+	call.keep(c, call.Recv, held.at(rank-first))
+}
+
+// subtreeBlocks makes room for count blocks like the rank's own.
+func subtreeBlocks(own fabric.Buffer, count int) blocks {
+	return blocks{whole: own.Scratch(count * own.Size()), each: own.Size()}
+}

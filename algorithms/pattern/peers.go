@@ -1,0 +1,56 @@
+package pattern
+
+import "math/bits"
+
+// Ahead returns the rank that is a distance further round a ring. The distance is at most size.
+func Ahead(rank, distance, size int) int {
+	if rank += distance; rank >= size {
+		return rank - size
+	}
+	return rank
+}
+
+// Behind is Ahead in the other direction.
+func Behind(rank, distance, size int) int { return Ahead(rank, size-distance, size) }
+
+// Rounds returns how often a reach of 1 must grow by radix to cover size ranks.
+func Rounds(size, radix int) int {
+	rounds := 0
+	for reach := 1; reach < size; reach *= min(radix, size) {
+		rounds++
+	}
+	return rounds
+}
+
+// Fold fits a pattern that needs a power of two to any number of ranks. The
+// first 2*Extra ranks pair up, and the odd rank of each pair leaves its part to
+// the even one. Pairs are neighbours, so the core keeps the ranks' order.
+type Fold struct{ Core, Extra int }
+
+// NewFold folds size ranks into the largest power of two among them.
+func NewFold(size int) Fold {
+	core := 1 << (bits.Len(uint(size)) - 1)
+	return Fold{core, size - core}
+}
+
+// Index returns a rank's number within the core, or None if it sits out.
+func (f Fold) Index(rank int) int {
+	switch {
+	case rank >= 2*f.Extra:
+		return rank - f.Extra
+	case rank%2 == 0:
+		return rank / 2
+	}
+	return None
+}
+
+// Rank is the inverse of Index. For Core itself it returns the number of ranks.
+func (f Fold) Rank(index int) int { return index + min(index, f.Extra) }
+
+// Partner returns the other rank of a rank's pair, or None.
+func (f Fold) Partner(rank int) int {
+	if rank < 2*f.Extra {
+		return rank ^ 1
+	}
+	return None
+}
