@@ -80,14 +80,16 @@ func (call *Call) keep(c *mpi.Comm, to, from fabric.Buffer) {
 
 // item returns the bytes within which Data must not be cut.
 func (call *Call) item() int {
-	switch {
-	case call.Op == nil:
+	op, size := call.Op, call.Data.Size()
+	if op == nil {
 		return 1
-	case call.Data.Type == fabric.Byte:
-		// Only the operator knows where its items end.
-		return max(call.Data.Size(), 1)
 	}
-	return call.Data.Type.Size()
+	// Only a user's operator itself knows where its items end in untyped bytes.
+	item, opaque := op.ItemSize(call.Data), call.Data.Type == fabric.Byte && op.Item == 0 && !op.Predefined()
+	if opaque || size%item != 0 {
+		return max(size, 1)
+	}
+	return item
 }
 
 // segments cuts Data into pieces of the chosen size, or leaves it whole.

@@ -105,7 +105,7 @@ var hosted = []*Algorithm{
 		run: recursiveHalvingReduceScatter, cost: job.recursiveHalvingReduceScatter, formula: "lg p α + (p-1)/p n (β + γ)"},
 
 	{Kind: KindScan, Name: "recursive-doubling", Summary: "the run of ranks that a result covers doubles each round",
-		run: recursiveDoublingScan, cost: job.recursiveDoublingScan, formula: "⌈lg p⌉ (α + nβ + nγ)"},
+		run: recursiveDoublingScan, cost: job.recursiveDoublingScan, formula: "⌈lg p⌉ (α + nβ + 2nγ) - nγ"},
 }
 
 // Program returns the algorithm's name in the catalog: "bcast/binomial".

@@ -1,11 +1,9 @@
 package collective
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"fabriclab/algorithms/program"
 	"fabriclab/engine/trace"
@@ -89,10 +87,10 @@ func (c contributions) blame(sum int64, count int) string {
 	}
 	text := ""
 	if lacking != nil {
-		text += "; it lacks the contribution of " + rankList(lacking)
+		text += "; it lacks the contribution of " + fabric.RankList(lacking)
 	}
 	if surplus != nil {
-		text += "; it has a contribution too many from " + rankList(surplus)
+		text += "; it has a contribution too many from " + fabric.RankList(surplus)
 	}
 	return text
 }
@@ -120,23 +118,4 @@ func (c contributions) run(sum int64, count int) []int {
 		}
 	}
 	return nil
-}
-
-// rankList writes ascending ranks as "ranks 1, 4..7".
-func rankList(ranks []int) string {
-	if len(ranks) == 1 {
-		return fmt.Sprint("rank ", ranks[0])
-	}
-	var runs []string
-	for first := 0; first < len(ranks); {
-		last := first
-		for last+1 < len(ranks) && ranks[last+1] == ranks[last]+1 {
-			last++
-		}
-		if runs = append(runs, strconv.Itoa(ranks[first])); last > first {
-			runs[len(runs)-1] += fmt.Sprint("..", ranks[last])
-		}
-		first = last + 1
-	}
-	return "ranks " + strings.Join(runs, ", ")
 }

@@ -149,7 +149,9 @@ func (j job) recursiveHalvingReduceScatter() engine.Time {
 	return total
 }
 
-func (j job) recursiveDoublingScan() engine.Time { return times(j.lg(), j.round(j.n)+j.reduce(j.n)) }
+func (j job) recursiveDoublingScan() engine.Time {
+	return times(j.lg(), j.round(j.n)) + times(2*j.lg()-1, j.reduce(j.n))
+}
 
 // oneByOne is the ring allgather and the pairwise all-to-all.
 func (j job) oneByOne() engine.Time { return j.copy(j.n) + times(j.p-1, j.round(j.n)) }

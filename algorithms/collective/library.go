@@ -2,8 +2,8 @@ package collective
 
 import (
 	"fmt"
+	"slices"
 
-	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 )
@@ -22,63 +22,61 @@ type Library struct{}
 // Allgather implements mpi.Collectives.
 func (Library) Allgather(c *mpi.Comm, mine, all fabric.Buffer) { Allgather(c, mine, all) }
 
+// Barrier implements window.Collectives.
+func (Library) Barrier(c *mpi.Comm) { Barrier(c) }
+
 // Barrier returns once every rank has called it.
 func Barrier(c *mpi.Comm, using ...Choice) {
-	announce(c, "Barrier", noRoot, "", nothing, 0)
+	c = c.Begin(mpi.Collective{Name: "Barrier"})
 	dispatch(c, KindBarrier, 0, &Call{}, using)
 }
 
 // Bcast copies the root's data to every rank.
 func Bcast(c *mpi.Comm, data fabric.Buffer, root int, using ...Choice) {
-	announce(c, "Bcast", root, "", data, data.Size())
-	data.Touch(c.Rank() != root)
-	dispatch(c, KindBcast, data.Size(), &Call{Data: data, Root: root}, using)
+	seen := mpi.Collective{Name: "Bcast", Root: root, Block: data, Writes: data}
+	if c.Rank() == root {
+		seen.Reads, seen.Writes = data, nothing
+	}
+	dispatch(c.Begin(seen), KindBcast, data.Size(), &Call{Data: data, Root: root}, using)
 }
 
 // Reduce combines all ranks' vectors, in rank order, into the root's recv.
 func Reduce(c *mpi.Comm, send, recv fabric.Buffer, op *mpi.Op, root int, using ...Choice) {
-	mine := inputOf(send, recv)
-	announce(c, "Reduce", root, op.Name, mine, mine.Size())
 	call := &Call{Op: op, Root: root}
 	if c.Rank() == root {
-		reduceInto(c, KindReduce, send, recv, call, using)
+		reduceInto(c, "Reduce", KindReduce, send, recv, call, using)
 		return
 	}
-	refuseInPlace(c, send)
+	refuseInPlace(c, "Reduce", send)
+	c = c.Begin(mpi.Collective{Name: "Reduce", Root: root, Op: op, Block: send, Reads: send})
 	call.Data = duplicate(send)
 	dispatch(c, KindReduce, send.Size(), call, using)
 }
 
 // Allreduce is Reduce with the result on every rank.
 func Allreduce(c *mpi.Comm, send, recv fabric.Buffer, op *mpi.Op, using ...Choice) {
-	mine := inputOf(send, recv)
-	announce(c, "Allreduce", noRoot, op.Name, mine, mine.Size())
-	reduceInto(c, KindAllreduce, send, recv, &Call{Op: op}, using)
+	reduceInto(c, "Allreduce", KindAllreduce, send, recv, &Call{Op: op}, using)
 }
 
 // Scan gives each rank the reduction of its own and all lower ranks' vectors.
 func Scan(c *mpi.Comm, send, recv fabric.Buffer, op *mpi.Op, using ...Choice) {
-	mine := inputOf(send, recv)
-	announce(c, "Scan", noRoot, op.Name, mine, mine.Size())
-	reduceInto(c, KindScan, send, recv, &Call{Op: op}, using)
+	reduceInto(c, "Scan", KindScan, send, recv, &Call{Op: op}, using)
 }
 
 // Exscan is Scan without the rank's own vector. It leaves rank 0's recv alone.
 func Exscan(c *mpi.Comm, send, recv fabric.Buffer, op *mpi.Op, using ...Choice) {
-	mine := inputOf(send, recv)
-	announce(c, "Exscan", noRoot, op.Name, mine, mine.Size())
 	if c.Rank() == 0 {
-		send, recv = mine, mine.Scratch(mine.Size())
+		send = inputOf(send, recv)
+		recv = send.Scratch(send.Size())
 	}
-	reduceInto(c, KindScan, send, recv, &Call{Op: op, exclusive: true}, using)
+	reduceInto(c, "Exscan", KindScan, send, recv, &Call{Op: op, exclusive: true}, using)
 }
 
 // reduceInto runs a reduction in recv itself, or in a copy if recv is in pieces.
-func reduceInto(c *mpi.Comm, kind Kind, send, recv fabric.Buffer, call *Call, using []Choice) {
+func reduceInto(c *mpi.Comm, name string, kind Kind, send, recv fabric.Buffer, call *Call, using []Choice) {
 	mine := inputOf(send, recv)
+	c = c.Begin(mpi.Collective{Name: name, Root: call.Root, Op: call.Op, Block: mine, Reads: send, Writes: recv})
 	recv = fit(c, recv, mine.Size(), "receive")
-	mine.Touch(false)
-	recv.Touch(true)
 	if call.Data = recv; recv.Joined() {
 		call.Data = recv.Scratch(recv.Size())
 	}
@@ -95,127 +93,75 @@ func reduceInto(c *mpi.Comm, kind Kind, send, recv fabric.Buffer, call *Call, us
 // With nil sizes the shares are equal.
 func ReduceScatter(c *mpi.Comm, send, recv fabric.Buffer, sizes []int, op *mpi.Op, using ...Choice) {
 	mine := inputOf(send, recv)
-	announce(c, "Reduce_scatter", noRoot, op.Name, mine, mine.Size())
-	starts := make([]int, c.Size()+1)
+	seen := mpi.Collective{Name: "Reduce_scatter_block", Op: op, Block: mine, Reads: send, Writes: recv}
 	if sizes != nil {
-		needOneEach(c, len(sizes))
+		needOneEach(c, "Reduce_scatter", len(sizes))
+		share := func(rank int) fabric.Buffer { return fabric.Phantom(mine.Type, sizes[rank]/mine.Type.Size()) }
+		seen.Name, seen.Block, seen.Sends = "Reduce_scatter", nothing, share
+		seen.Receives = func(int) fabric.Buffer { return share(c.Rank()) }
 	}
-	for rank := range c.Size() {
-		if sizes == nil {
-			starts[rank+1] = starts[rank] + blockOf(c, mine, "send")
-		} else {
-			starts[rank+1] = starts[rank] + sizes[rank]
-		}
+	inner := c.Begin(seen)
+	if sizes == nil {
+		sizes = slices.Repeat([]int{blockOf(inner, mine)}, c.Size())
+	}
+	starts := make([]int, c.Size()+1)
+	for rank, size := range sizes {
+		starts[rank+1] = starts[rank] + size
 	}
 	call := &Call{
-		Data: duplicate(fit(c, mine, starts[c.Size()], "send")), Op: op, recvStarts: starts,
-		Recv: fit(c, recv, starts[c.Rank()+1]-starts[c.Rank()], "receive"),
+		Data: duplicate(fit(inner, mine, starts[c.Size()], "send")), Op: op, recvStarts: starts,
+		Recv: fit(inner, recv, sizes[c.Rank()], "receive"),
 	}
-	call.Recv.Touch(true)
-	dispatch(c, KindReduceScatter, call.Data.Size(), call, using)
+	dispatch(inner, KindReduceScatter, call.Data.Size(), call, using)
 }
 
 // Gather puts each rank's send into its block of the root's recv.
 func Gather(c *mpi.Comm, send, recv fabric.Buffer, root int, using ...Choice) {
-	call := &Call{Send: send, Root: root}
-	if c.Rank() == root {
-		call.Recv = recv
+	if c.Rank() != root {
+		refuseInPlace(c, "Gather", send)
+		recv = nothing
 	}
-	call.Send = call.own(c, "Gather", send, &call.Recv)
-	call.launch(c, KindGather, call.Send.Size(), using)
-}
-
-// Gatherv is Gather into one buffer for each rank. Only the root knows the sizes, so blocks go straight to it.
-func Gatherv(c *mpi.Comm, send fabric.Buffer, recv []fabric.Buffer, root int) {
-	announce(c, "Gatherv", root, "", nothing, anySize)
-	call := &Call{Root: root}
+	call := &Call{Send: ownBlock(c, send, recv), Recv: recv, Root: root, inPlace: send == InPlace}
+	c = c.Begin(mpi.Collective{Name: "Gather", Root: root, Block: call.Send, Reads: send, Writes: recv})
 	if c.Rank() == root {
-		call.Recv, call.recvStarts = joinEach(c, recv)
+		needBlocks(c, recv, call.Send.Size(), "receive")
 	}
-	call.Send = call.ownOfMany(c, send, recv, true)
-	call.launch(c, KindGather, call.Send.Size(), []Choice{usual(KindGather, "linear")})
+	dispatch(c, KindGather, call.Send.Size(), call, using)
 }
 
 // Scatter gives each rank its block of the root's send.
 func Scatter(c *mpi.Comm, send, recv fabric.Buffer, root int, using ...Choice) {
-	call := &Call{Root: root}
-	if c.Rank() == root {
-		call.Send = send
+	if c.Rank() != root {
+		refuseInPlace(c, "Scatter", recv)
+		send = nothing
 	}
-	call.Recv = call.own(c, "Scatter", recv, &call.Send)
-	call.launch(c, KindScatter, call.Recv.Size(), using)
-}
-
-// Scatterv is Scatter from one buffer for each rank.
-func Scatterv(c *mpi.Comm, send []fabric.Buffer, recv fabric.Buffer, root int) {
-	announce(c, "Scatterv", root, "", nothing, anySize)
-	call := &Call{Root: root}
+	call := &Call{Send: send, Recv: ownBlock(c, recv, send), Root: root, inPlace: recv == InPlace}
+	c = c.Begin(mpi.Collective{Name: "Scatter", Root: root, Block: call.Recv, Reads: send, Writes: recv})
 	if c.Rank() == root {
-		call.Send, call.sendStarts = joinEach(c, send)
+		needBlocks(c, send, call.Recv.Size(), "send")
 	}
-	call.Recv = call.ownOfMany(c, recv, send, false)
-	call.launch(c, KindScatter, call.Recv.Size(), []Choice{usual(KindScatter, "linear")})
+	dispatch(c, KindScatter, call.Recv.Size(), call, using)
 }
 
 // Allgather is Gather with the result on every rank.
 func Allgather(c *mpi.Comm, send, recv fabric.Buffer, using ...Choice) {
-	call := &Call{Recv: recv, Root: noRoot}
-	call.Send = call.own(c, "Allgather", send, &call.Recv)
-	call.launch(c, KindAllgather, call.Send.Size(), using)
-}
-
-// Allgatherv is Gatherv with the result on every rank.
-func Allgatherv(c *mpi.Comm, send fabric.Buffer, recv []fabric.Buffer, using ...Choice) {
-	total := 0
-	for _, block := range recv {
-		total += block.Size()
-	}
-	announce(c, "Allgatherv", noRoot, "", nothing, total)
-	call := &Call{Root: noRoot}
-	call.Recv, call.recvStarts = joinEach(c, recv)
-	call.Send = call.ownOfMany(c, send, recv, true)
-	if want := recv[c.Rank()].Size(); call.Send.Size() != want {
-		refuse(c, trace.CollectiveMismatch, "the counts must say what each rank really sends",
-			"sends %d bytes, but its own counts give it %d", call.Send.Size(), want)
-	}
-	call.launch(c, KindAllgather, total/c.Size(), using)
+	call := &Call{Send: ownBlock(c, send, recv), Recv: recv, inPlace: send == InPlace}
+	c = c.Begin(mpi.Collective{Name: "Allgather", Block: call.Send, Reads: send, Writes: recv})
+	needBlocks(c, recv, call.Send.Size(), "receive")
+	dispatch(c, KindAllgather, call.Send.Size(), call, using)
 }
 
 // Alltoall puts block j of rank i's send into block i of rank j's recv.
 func Alltoall(c *mpi.Comm, send, recv fabric.Buffer, using ...Choice) {
-	mine := inputOf(send, recv)
-	announce(c, "Alltoall", noRoot, "", mine, mine.Size()/c.Size())
-	block := blockOf(c, mine, "send")
+	call := &Call{Send: inputOf(send, recv), Recv: recv}
+	c = c.Begin(mpi.Collective{Name: "Alltoall", Block: ownBlock(c, InPlace, call.Send), Reads: send, Writes: recv})
+	block := blockOf(c, call.Send)
+	needBlocks(c, recv, block, "receive")
 	if send == InPlace {
-		send = recv.Scratch(recv.Size())
-		c.Copy(send, recv)
+		call.Send = recv.Scratch(recv.Size())
+		c.Copy(call.Send, recv)
 	}
-	call := &Call{Send: send, Recv: fitBlocks(c, recv, block, "receive")}
-	call.launch(c, KindAlltoall, block, using)
-}
-
-// Alltoallv is Alltoall with one buffer, of any type, to and from each rank. A nil send means in place.
-func Alltoallv(c *mpi.Comm, send, recv []fabric.Buffer) {
-	announce(c, "Alltoallv", noRoot, "", nothing, anySize)
-	call := &Call{}
-	call.Recv, call.recvStarts = joinEach(c, recv)
-	if send == nil {
-		call.Send, call.sendStarts = call.Recv.Scratch(call.Recv.Size()), call.recvStarts
-		c.Copy(call.Send, call.Recv)
-	} else {
-		call.Send, call.sendStarts = joinEach(c, send)
-		fit(c, recv[c.Rank()], send[c.Rank()].Size(), "receive")
-	}
-	call.launch(c, KindAlltoall, call.Send.Size()/c.Size(), []Choice{usual(KindAlltoall, "linear")})
-}
-
-// launch is dispatch for the collectives that move blocks from Send to Recv.
-func (call *Call) launch(c *mpi.Comm, kind Kind, block int, using []Choice) {
-	call.Send.Touch(false)
-	if kind != KindScatter || !call.inPlace {
-		call.Recv.Touch(true)
-	}
-	dispatch(c, kind, block, call, using)
+	dispatch(c, KindAlltoall, block, call, using)
 }
 
 // dispatch chooses an algorithm and runs it.
@@ -233,7 +179,7 @@ func dispatch(c *mpi.Comm, kind Kind, size int, call *Call, using []Choice) {
 	if c.Rank() == 0 {
 		chosen.note(c.Process(), q)
 	}
-	chosen.run(c.Inner(), call)
+	chosen.run(c, call)
 }
 
 // insist checks a caller's own choice.
@@ -241,9 +187,9 @@ func insist(c *mpi.Comm, q question, choice Choice) *verdict {
 	a, why := choice.Algorithm, "the call asks for it"
 	switch {
 	case a.Kind != q.kind:
-		refuse(c, trace.BadArgument, fmt.Sprintf("`lab list` shows the algorithms under %s/", q.kind), "cannot use %s", a.Program())
+		c.Refuse(fmt.Sprintf("`lab list` shows the algorithms under %s/", q.kind), "cannot use %s", a.Program())
 	case a.Radix != 0 && choice.Radix < 2 || choice.Segment < 0:
-		refuse(c, trace.BadArgument, "a radix is at least 2, and a segment at least 0", "cannot use %v", choice)
+		c.Refuse("a radix is at least 2, and a segment at least 0", "cannot use %v", choice)
 	case q.ordered && a.ordered != "":
 		choice, why = usual(q.kind, a.ordered), a.Name+" would combine out of rank order, and the operator does not commute"
 	}

@@ -22,8 +22,11 @@ func (op ObjectOp) combine(c *mpi.Comm, left, right fabric.Buffer) fabric.Buffer
 }
 
 func beginObjects(c *mpi.Comm, name string, root int, op string) *mpi.Comm {
-	announce(c, name, root, op, nothing, anySize)
-	return c.Inner()
+	seen := mpi.Collective{Name: name, Root: root}
+	if op != "" {
+		seen.Op = &mpi.Op{Name: op}
+	}
+	return c.Begin(seen)
 }
 
 func receiveObject(c *mpi.Comm, source int) fabric.Buffer {
@@ -69,7 +72,7 @@ func ScatterObjects(c *mpi.Comm, objects []fabric.Buffer, root int) fabric.Buffe
 	if c.Rank() != root {
 		return receiveObject(c, root)
 	}
-	needOneEach(c, len(objects))
+	needOneEach(c, c.Call(), len(objects))
 	for rank, object := range objects {
 		if rank != root {
 			c.Send(object, rank, tag)
@@ -80,7 +83,7 @@ func ScatterObjects(c *mpi.Comm, objects []fabric.Buffer, root int) fabric.Buffe
 
 // AllgatherObjects returns every rank's object, by a ring.
 func AllgatherObjects(c *mpi.Comm, object fabric.Buffer) []fabric.Buffer {
-	c = beginObjects(c, "allgather", noRoot, "")
+	c = beginObjects(c, "allgather", 0, "")
 	rank, size := c.Rank(), c.Size()
 	all := make([]fabric.Buffer, size)
 	all[rank] = object
@@ -93,8 +96,8 @@ func AllgatherObjects(c *mpi.Comm, object fabric.Buffer) []fabric.Buffer {
 
 // AlltoallObjects sends objects[r] to rank r, and returns what each rank sent here, by pairwise exchange.
 func AlltoallObjects(c *mpi.Comm, objects []fabric.Buffer) []fabric.Buffer {
-	c = beginObjects(c, "alltoall", noRoot, "")
-	needOneEach(c, len(objects))
+	c = beginObjects(c, "alltoall", 0, "")
+	needOneEach(c, c.Call(), len(objects))
 	got := make([]fabric.Buffer, c.Size())
 	got[c.Rank()] = objects[c.Rank()]
 	for step := 1; step < c.Size(); step++ {
@@ -125,7 +128,7 @@ func ReduceObject(c *mpi.Comm, object fabric.Buffer, op ObjectOp, root int) fabr
 
 // AllreduceObject returns the combination of all objects in rank order, by recursive doubling.
 func AllreduceObject(c *mpi.Comm, object fabric.Buffer, op ObjectOp) fabric.Buffer {
-	c = beginObjects(c, "allreduce", noRoot, op.Name)
+	c = beginObjects(c, "allreduce", 0, op.Name)
 	fold := pattern.NewFold(c.Size())
 	me, extra := fold.Index(c.Rank()), fold.Partner(c.Rank())
 	if me == pattern.None {
@@ -150,12 +153,12 @@ func AllreduceObject(c *mpi.Comm, object fabric.Buffer, op ObjectOp) fabric.Buff
 
 // ScanObject combines the objects of the lower ranks and this one, by recursive doubling.
 func ScanObject(c *mpi.Comm, object fabric.Buffer, op ObjectOp) fabric.Buffer {
-	return scanObjects(beginObjects(c, "scan", noRoot, op.Name), object, op)
+	return scanObjects(beginObjects(c, "scan", 0, op.Name), object, op)
 }
 
 // ExscanObject is ScanObject without the rank's own object. Rank 0's result is empty.
 func ExscanObject(c *mpi.Comm, object fabric.Buffer, op ObjectOp) fabric.Buffer {
-	c = beginObjects(c, "exscan", noRoot, op.Name)
+	c = beginObjects(c, "exscan", 0, op.Name)
 	return swapObjects(c, scanObjects(c, object, op), inLine(c, c.Rank()+1), inLine(c, c.Rank()-1))
 }
 
@@ -167,4 +170,12 @@ func scanObjects(c *mpi.Comm, object fabric.Buffer, op ObjectOp) fabric.Buffer {
 		}
 	}
 	return object
+}
+
+// inLine returns a rank, or ProcNull beyond either end.
+func inLine(c *mpi.Comm, rank int) int {
+	if rank < 0 || rank >= c.Size() {
+		return mpi.ProcNull
+	}
+	return rank
 }

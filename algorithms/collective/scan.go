@@ -2,33 +2,27 @@ package collective
 
 import "fabriclab/fabric/mpi"
 
-// recursiveDoublingScan doubles, each round, the run of lower ranks that a partial result covers.
+// recursiveDoublingScan swaps the totals of ever larger groups with partners one bit
+// apart, as an allreduce does. Only totals from lower ranks go into a rank's own result.
 func recursiveDoublingScan(c *mpi.Comm, call *Call) {
-	partial, theirs := call.Data, call.Data.Scratch(call.Data.Size())
-	if call.exclusive {
-		partial = call.Data.Scratch(call.Data.Size())
-		c.Copy(partial, call.Data)
-	}
-	for round, distance := 1, 1; distance < c.Size(); round, distance = round+1, 2*distance {
-		c.Round("round", round)
-		below, above := inLine(c, c.Rank()-distance), inLine(c, c.Rank()+distance)
-		c.Sendrecv(partial, above, tag, theirs, below, tag)
-		if below == mpi.ProcNull {
+	total, theirs := duplicate(call.Data), call.Data.Scratch(call.Data.Size())
+	empty := call.exclusive
+	for round, bit := 1, 1; bit < c.Size(); round, bit = round+1, 2*bit {
+		partner := c.Rank() ^ bit
+		if partner >= c.Size() {
 			continue
 		}
-		merge(c, call.Op, partial, theirs, true)
-		if call.exclusive && round == 1 {
+		c.Round("round", round)
+		c.Sendrecv(total, partner, tag, theirs, partner, tag)
+		lower := partner < c.Rank()
+		if lower && empty {
 			c.Copy(call.Data, theirs)
-		} else if call.exclusive {
+			empty = false
+		} else if lower {
 			merge(c, call.Op, call.Data, theirs, true)
 		}
+		if 2*bit < c.Size() {
+			merge(c, call.Op, total, theirs, lower)
+		}
 	}
-}
-
-// inLine returns a rank, or ProcNull beyond either end.
-func inLine(c *mpi.Comm, rank int) int {
-	if rank < 0 || rank >= c.Size() {
-		return mpi.ProcNull
-	}
-	return rank
 }

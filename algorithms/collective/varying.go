@@ -1,0 +1,83 @@
+package collective
+
+import (
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+)
+
+// The v-forms take one buffer, of any size and type, for each rank. Except in
+// Allgatherv no rank knows all the sizes, so each block goes straight to its receiver.
+
+// Gatherv is Gather into one buffer for each rank.
+func Gatherv(c *mpi.Comm, send fabric.Buffer, recv []fabric.Buffer, root int) {
+	call := &Call{Send: send, Root: root, inPlace: send == InPlace}
+	seen := mpi.Collective{Name: "Gatherv", Root: root, Reads: send, Sends: only(root, send)}
+	if c.Rank() == root {
+		call.Recv, call.recvStarts = joinEach(c, seen.Name, recv)
+		seen.Writes, seen.Receives = call.Recv, each(recv)
+	} else {
+		refuseInPlace(c, seen.Name, send)
+	}
+	usual(KindGather, "linear").run(c.Begin(seen), call)
+}
+
+// Scatterv is Scatter from one buffer for each rank.
+func Scatterv(c *mpi.Comm, send []fabric.Buffer, recv fabric.Buffer, root int) {
+	call := &Call{Recv: recv, Root: root, inPlace: recv == InPlace}
+	seen := mpi.Collective{Name: "Scatterv", Root: root, Writes: recv, Receives: only(root, recv)}
+	if c.Rank() == root {
+		call.Send, call.sendStarts = joinEach(c, seen.Name, send)
+		seen.Reads, seen.Sends = call.Send, each(send)
+	} else {
+		refuseInPlace(c, seen.Name, recv)
+	}
+	usual(KindScatter, "linear").run(c.Begin(seen), call)
+}
+
+// Allgatherv is Gatherv with the result on every rank.
+func Allgatherv(c *mpi.Comm, send fabric.Buffer, recv []fabric.Buffer, using ...Choice) {
+	call := &Call{Send: send, inPlace: send == InPlace}
+	if call.Recv, call.recvStarts = joinEach(c, "Allgatherv", recv); call.inPlace {
+		call.Send = recv[c.Rank()]
+	}
+	c = c.Begin(mpi.Collective{
+		Name: "Allgatherv", Reads: send, Writes: call.Recv,
+		Sends: func(int) fabric.Buffer { return call.Send }, Receives: each(recv),
+	})
+	// Blocks of different types may share a message.
+	call.Send.Type, call.Recv.Type = fabric.Byte, fabric.Byte
+	dispatch(c, KindAllgather, call.Recv.Size()/c.Size(), call, using)
+}
+
+// Alltoallv is Alltoall with one buffer to and from each rank, and so also MPI's Alltoallw. A nil send means in place.
+func Alltoallv(c *mpi.Comm, send, recv []fabric.Buffer) {
+	call, seen := &Call{}, mpi.Collective{Name: "Alltoallv", Sends: each(recv), Receives: each(recv)}
+	call.Recv, call.recvStarts = joinEach(c, seen.Name, recv)
+	if seen.Writes = call.Recv; send != nil {
+		call.Send, call.sendStarts = joinEach(c, seen.Name, send)
+		seen.Reads, seen.Sends = call.Send, each(send)
+	}
+	if c = c.Begin(seen); send == nil {
+		call.Send, call.sendStarts = call.Recv.Scratch(call.Recv.Size()), call.recvStarts
+		c.Copy(call.Send, call.Recv)
+	}
+	usual(KindAlltoall, "linear").run(c, call)
+}
+
+func each(parts []fabric.Buffer) func(int) fabric.Buffer {
+	return func(rank int) fabric.Buffer { return parts[rank] }
+}
+
+func only(root int, part fabric.Buffer) func(int) fabric.Buffer {
+	return func(rank int) fabric.Buffer {
+		if rank == root {
+			return part
+		}
+		return nothing
+	}
+}
+
+func joinEach(c *mpi.Comm, name string, parts []fabric.Buffer) (fabric.Buffer, []int) {
+	needOneEach(c, name, len(parts))
+	return join(parts...)
+}
