@@ -11,6 +11,7 @@ import (
 	"fabriclab/algorithms/fft"
 	"fabriclab/algorithms/program"
 	"fabriclab/algorithms/redistribute"
+	"fabriclab/algorithms/triggered"
 	"fabriclab/engine/input"
 )
 
@@ -18,7 +19,7 @@ import (
 var Catalog = sync.OnceValue(func() []*program.Program {
 	return slices.Concat(
 		bench.Programs(),
-		collective.Programs(),
+		collective.Programs(triggered.Algorithms()...),
 		fft.Programs(),
 		redistribute.Programs(),
 	)

@@ -13,6 +13,7 @@ import (
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/machine"
 	"fabriclab/fabric/reorder"
 )
 
@@ -32,6 +33,9 @@ type layer struct {
 
 // NIC is one rank's interface. A mistake in a call ends the rank with a finding.
 type NIC struct {
+	// Patient makes When wait for room in a full NIC, where it would fail.
+	Patient bool
+
 	layer    *layer
 	rank     *fabric.Rank
 	counters []*Counter
@@ -49,13 +53,16 @@ type portal struct {
 }
 
 func newLayer(f *fabric.Fabric) *layer {
-	l := &layer{nics: make([]NIC, f.Size()), overhead: cmp.Or(f.Machine.Portals.Overhead, f.Machine.SendOverhead)}
+	l := &layer{nics: make([]NIC, f.Size()), overhead: CommandTime(f.Machine)}
 	l.Fabric = f
 	for id := range l.nics {
 		l.nics[id] = NIC{layer: l, rank: f.Rank(id)}
 	}
 	return l
 }
+
+// CommandTime returns what a host pays to hand its NIC one command.
+func CommandTime(m *machine.Machine) engine.Time { return cmp.Or(m.Portals.Overhead, m.SendOverhead) }
 
 // Open returns the rank's NIC.
 func Open(r *fabric.Rank) *NIC { return &fabric.Layer(r.Fabric, newLayer).nics[r.ID] }
@@ -101,8 +108,8 @@ func (n *NIC) portal(index int) portal {
 	return portal{}
 }
 
-// AwaitRoom blocks until the NIC can hold one more triggered operation.
-func (n *NIC) AwaitRoom() {
+// awaitRoom blocks until the NIC can hold one more triggered operation.
+func (n *NIC) awaitRoom() {
 	for n.full() {
 		n.stalled = true
 		n.rank.Block(fabric.Wait{For: "for room for one more triggered operation in its NIC", Anyone: true})

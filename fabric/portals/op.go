@@ -91,6 +91,10 @@ func (n *NIC) Do(op Op) {
 func (n *NIC) When(c *Counter, threshold int, op Op) {
 	t := n.post(&op, kinds[op.Kind].triggered, "arming a trigger")
 	n.checkCounter(c)
+	if n.Patient && c.value < threshold && n.full() {
+		n.awaitRoom()
+		t.step = n.rank.Cause()
+	}
 	switch t.threshold = threshold; {
 	case c.value >= threshold:
 		if c.gauge != nil {

@@ -1,0 +1,95 @@
+package triggered
+
+import (
+	"fmt"
+
+	"fabriclab/algorithms/pattern"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+	"fabriclab/fabric/portals"
+)
+
+// An allreduce's first portal is the user's vector. Each further one is an inbox.
+const vector = 0
+
+// inbox takes a partner's vector in one round. That partner can be one pass
+// ahead, and no more, so passes take turns with the inbox's two halves.
+type inbox struct {
+	partner, portal int
+	halves          fabric.Buffer
+	ready           *portals.Counter // counts the partner's put, and this rank's own turn
+}
+
+// reduction is recursive doubling as a chain of steps in the NIC, one pass for each segment.
+type reduction struct {
+	node
+	steps       *portals.Counter
+	armed, pass int // the steps armed so far, and the passes begun
+	piece       fabric.Buffer
+	offset      int
+}
+
+func newAllreduce(n node) collectiveCall {
+	r, fold := &reduction{node: n, steps: n.NewCounter("steps")}, pattern.NewFold(n.Size())
+	me, neighbour := fold.Index(n.ID), fold.Partner(n.ID)
+	var pair *inbox
+	if neighbour != pattern.None {
+		pair = r.newInbox(neighbour, 1, "neighbour")
+	}
+	var rounds []*inbox
+	for round := 0; me != pattern.None && 1<<round < fold.Core; round++ {
+		rounds = append(rounds, r.newInbox(fold.Rank(me^1<<round), 2+round, fmt.Sprint("round ", round+1)))
+	}
+	return func(args *arguments) {
+		n.Expose(n.first+vector, args.Data, r.steps)
+		for r.offset = 0; r.offset == 0 || r.offset < args.Data.Size(); r.offset += n.segment {
+			r.piece = n.segmentAt(args.Data, r.offset)
+			r.pass++
+			if me == pattern.None {
+				r.exchange(pair, mpi.Replace)
+				continue
+			}
+			if pair != nil {
+				r.When(r.steps, r.armed, increment(pair.ready))
+				r.combine(pair, args.Op)
+			}
+			for _, round := range rounds {
+				r.exchange(round, args.Op)
+			}
+			if pair != nil {
+				r.When(r.steps, r.armed, r.send(pair, r.steps))
+				r.armed++
+			}
+		}
+		r.steps.Wait(r.armed)
+	}
+}
+
+// exchange sends the piece once all earlier steps are done, and then combines what the partner sent.
+func (r *reduction) exchange(box *inbox, op *mpi.Op) {
+	r.When(r.steps, r.armed, r.send(box, box.ready))
+	r.combine(box, op)
+}
+
+// combine has the NIC apply an inbox to the rank's own vector, which counts as a step.
+func (r *reduction) combine(box *inbox, op *mpi.Op) {
+	theirs := box.halves.Slice(r.half(), r.half()+r.piece.Size())
+	theirs.Type = r.piece.Type
+	r.When(box.ready, 2*r.pass, portals.Op{
+		Kind: portals.Atomic, Operator: op, Buffer: theirs, Rank: r.ID, Index: r.first + vector, Offset: r.offset,
+	})
+	r.armed++
+}
+
+func (r *reduction) send(box *inbox, sent *portals.Counter) portals.Op {
+	put := counted(r.put(r.piece, box.partner, box.portal), sent)
+	put.Offset = r.half()
+	return put
+}
+
+func (r *reduction) half() int { return r.pass % 2 * r.segment }
+
+func (r *reduction) newInbox(partner, portal int, name string) *inbox {
+	halves := r.Fabric.Alloc(fabric.Byte, 2*r.segment)
+	return &inbox{partner, portal, halves, r.listen(portal, name, halves)}
+}
