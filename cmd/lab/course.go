@@ -1,0 +1,217 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"fabriclab/engine/input"
+	"fabriclab/engine/units"
+	"fabriclab/labs/course"
+	"fabriclab/labs/course/checker"
+	"fabriclab/labs/course/pack"
+	"fabriclab/labs/course/sandbox"
+)
+
+func init() { commands = append(commands, newCourse) }
+
+func newCourse() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "course",
+		Short: "Do labs that check themselves, or write and grade them",
+		Example: `  lab course init hpc && cd hpc
+  lab course check --watch
+  lab course grade submissions --csv grades.csv`,
+		Args: onlySubcommands,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	group := func(title string, members ...*cobra.Command) {
+		cmd.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, member := range members {
+			member.GroupID = title
+			cmd.AddCommand(member)
+		}
+	}
+	group("For students:", newCourseInit(), newCourseStatus(), newCourseCheck(), newCourseHint(), newCourseDemo(), newCourseReset())
+	group("For instructors:", newCourseNew(), newCourseVerify(), newCourseGrade(), newCourseGradescope())
+	cmd.AddCommand(newCourseAutograde(), &cobra.Command{
+		Use: "worker", Hidden: true,
+		RunE: func(*cobra.Command, []string) error { return sandbox.Serve(os.Stdin, os.Stdout) },
+	})
+	return cmd
+}
+
+// needs takes exactly one argument, and says what it is.
+func needs(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes %s; see --help for examples", cmd.CommandPath(), what)
+		}
+		return nil
+	}
+}
+
+func newCourseInit() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Make a course directory, or add what one lacks; never overwrites work",
+		Example: `  lab course init hpc
+  lab course init hpc --pack cs431-labs --student ada@example.edu`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	from := cmd.Flags().String("pack", "", "take the labs from the pack in `DIR` (default: the twelve built in)")
+	student := cmd.Flags().String("student", "", "the `NAME` that picks your variants and test data")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			c, err := course.Open(".")
+			if err != nil {
+				return err
+			}
+			args = []string{c.Dir}
+		}
+		c, written, err := course.Init(args[0], *from, *student)
+		if err != nil {
+			return err
+		}
+		text := fmt.Sprintf("%s holds %s. Wrote %s, and overwrote none.\n", c.Dir, units.Count(len(c.Pack.Labs), "lab"), units.Count(written, "file"))
+		next, err := c.Next()
+		if next != nil {
+			text += fmt.Sprintf("Next: go into %s, read %s, and run `lab course check --watch`.\n", c.Folder(next), pack.Handout)
+		}
+		if err != nil {
+			return err
+		}
+		return printText(cmd.OutOrStdout(), input.Visible(text))
+	}
+	return cmd
+}
+
+func newCourseStatus() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "status", Short: "List the labs with your progress", Example: "  lab course status", Args: cobra.NoArgs,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print the list as JSON")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c, err := course.Open(".")
+		if err != nil {
+			return err
+		}
+		list, err := c.Status()
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), map[string]any{"labs": list})
+		}
+		var text strings.Builder
+		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+		for _, status := range list {
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%3g/%d\t%s\n", status.ID, status.Title, status.Score, checker.FullMarks, status.State)
+		}
+		_ = table.Flush() // A Builder cannot fail.
+		return printText(cmd.OutOrStdout(), input.Visible(text.String()+"\n"+whatNext(c)))
+	}
+	return cmd
+}
+
+func whatNext(c *course.Course) string {
+	if next, _ := c.Next(); next != nil { // Its callers have just read the progress.
+		return fmt.Sprintf("Next: read %s/%s, edit %s, and run `lab course check %s`.\n", c.Folder(next), pack.Handout, strings.Join(next.Edit, " and "), next.ID)
+	}
+	return "Every lab is done.\n"
+}
+
+// openLab returns the lab that is named, else the one whose folder this is, else the first that is not done.
+func openLab(args []string) (*course.Course, *pack.Lab, error) {
+	c, err := course.Open(".")
+	if err != nil {
+		return nil, nil, err
+	}
+	lab := c.Here
+	if len(args) > 0 && args[0] != "." {
+		lab, err = c.Pack.Find(args[0])
+	} else if lab == nil {
+		if lab, err = c.Next(); lab == nil {
+			lab = c.Pack.Labs[len(c.Pack.Labs)-1]
+		}
+	}
+	return c, lab, err
+}
+
+func newCourseHint() *cobra.Command {
+	return &cobra.Command{
+		Use: "hint [LAB]", Short: "Show one more hint", Example: "  lab course hint\n  lab course hint 4", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, lab, err := openLab(args)
+			if err != nil {
+				return err
+			}
+			shown, err := c.Hint(lab)
+			if err != nil {
+				return err
+			}
+			text := lab.ID + ": " + lab.Title + "\n\n"
+			for i, hint := range shown {
+				text += fmt.Sprintf("Hint %d of %d\n%s\n\n", i+1, len(lab.Hints), hint)
+			}
+			if len(shown) < len(lab.Hints) {
+				text += "Run this again for the next hint.\n"
+			} else {
+				text += "There are no more hints. A failed check's Watch command shows what your program does.\n"
+			}
+			return printText(cmd.OutOrStdout(), input.Visible(text))
+		},
+	}
+}
+
+func newCourseReset() *cobra.Command {
+	return &cobra.Command{
+		Use: "reset LAB", Short: "Start a lab again, keeping your files in a backup", Example: "  lab course reset 2", Args: needs("the lab to reset"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, lab, err := openLab(args)
+			if err != nil {
+				return err
+			}
+			backup, err := c.Reset(lab)
+			if err != nil {
+				return err
+			}
+			text := lab.ID + " is as it was handed out."
+			if backup != "" {
+				text += " Your files are kept in " + backup + "."
+			}
+			return printText(cmd.OutOrStdout(), input.Visible(text)+"\n")
+		},
+	}
+}
+
+func newCourseDemo() *cobra.Command {
+	return &cobra.Command{
+		Use:     "demo [LAB|FILE.star]",
+		Short:   "Play a scripted demonstration: a lab's, or a file of your own",
+		Example: "  lab course demo 2\n  lab course demo lecture.star",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			exitOnInterrupt()
+			var failure *checker.Failure
+			var err error
+			if len(args) == 1 && strings.HasSuffix(args[0], ".star") {
+				failure, err = course.DemonstrateFile(cmd.Context(), args[0], cmd.OutOrStdout())
+			} else if c, lab, missing := openLab(args); missing != nil {
+				return missing
+			} else {
+				failure, err = c.Demonstrate(cmd.Context(), lab, cmd.OutOrStdout())
+			}
+			if failure == nil {
+				return err
+			}
+			if err := printText(cmd.OutOrStdout(), "The demonstration stopped.\n"+failure.Text()); err != nil {
+				return err
+			}
+			return errFault
+		},
+	}
+}

@@ -1,0 +1,207 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"fabriclab/engine/input"
+	"fabriclab/engine/units"
+	"fabriclab/labs/course/checker"
+	"fabriclab/labs/course/grading"
+	"fabriclab/labs/course/pack"
+)
+
+func newCourseNew() *cobra.Command {
+	return &cobra.Command{
+		Use: "new PACK/LAB", Short: "Make a small working lab to start from", Example: "  lab course new mylabs/01-maximum",
+		Args: needs("the new lab's folder"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := pack.Scaffold(args[0]); err != nil {
+				return err
+			}
+			text := fmt.Sprintf("Made %s. Edit it, and prove it with `lab course verify %s`.\n", args[0], filepath.Dir(filepath.Clean(args[0])))
+			return printText(cmd.OutOrStdout(), input.Visible(text))
+		},
+	}
+}
+
+// graderFlags gives a command the flags that choose labs and limit their checking.
+// The function that it returns opens a pack, and gives the grader its labs.
+func graderFlags(cmd *cobra.Command, g *grading.Grader) func(dir string) (*pack.Pack, error) {
+	names := cmd.Flags().StringSlice("lab", nil, "only these `LABS`, by number or name")
+	limitFlags(cmd, &g.Limits)
+	return func(dir string) (*pack.Pack, error) {
+		exitOnInterrupt()
+		p, err := pack.Open(dir)
+		if err == nil {
+			g.Labs, err = p.Select(*names)
+		}
+		return p, err
+	}
+}
+
+func packFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("pack", "", "the `DIR` of your pack (default: the twelve built-in labs)")
+}
+
+func newCourseVerify() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify [PACK]",
+		Short: "Prove that a pack's starters fail, its solutions pass and its wrong solutions fail",
+		Example: `  lab course verify mylabs
+  lab course verify labs/course/builtin --lab 2,7 --student ada,grace`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var g grading.Grader
+	open := graderFlags(cmd, &g)
+	students := cmd.Flags().StringSlice("student", nil, "try the solution with the variants of these `NAMES`")
+	asJSON := cmd.Flags().Bool("json", false, "print the claims as JSON")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		p, err := open(cmp.Or(append(args, ".")...))
+		if err != nil {
+			return err
+		}
+		if len(*students) == 0 {
+			*students = []string{""}
+		}
+		claims, err := g.Verify(cmd.Context(), p, *students)
+		if err != nil {
+			return err
+		}
+		holds := !slices.ContainsFunc(claims, func(c *grading.Claim) bool { return !c.Holds })
+		if *asJSON {
+			err = printJSON(cmd.OutOrStdout(), map[string]any{"passed": holds, "claims": claims})
+		} else {
+			err = printText(cmd.OutOrStdout(), grading.ClaimsText(claims))
+		}
+		if err == nil && !holds {
+			return errFault
+		}
+		return err
+	}
+	return cmd
+}
+
+func newCourseGrade() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "grade SUBMISSIONS",
+		Short: "Mark a folder that holds one course directory for each student",
+		Example: `  lab course grade submissions --csv grades.csv --feedback feedback
+  lab course grade submissions --pack mylabs --lab 2 --csv lab2.csv`,
+		Args: needs("the folder of submissions"),
+	}
+	var g grading.Grader
+	open, from := graderFlags(cmd, &g), packFlag(cmd)
+	gradebook := cmd.Flags().String("csv", standardOutput, "write the gradebook to a `FILE`")
+	feedback := cmd.Flags().String("feedback", "", "write STUDENT.txt files to a `DIR` (default: beside the gradebook, as NAME-feedback)")
+	reveal := cmd.Flags().Bool("reveal", false, "explain failed hidden checks in the feedback")
+	cmd.Flags().VarP(count(&g.Jobs), "jobs", "j", "labs to check at once (default: one for each core)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if _, err := open(*from); err != nil {
+			return err
+		}
+		students, skipped, err := grading.Submissions(args[0])
+		if err != nil {
+			return err
+		}
+		if *feedback == "" && *gradebook != standardOutput {
+			*feedback = strings.TrimSuffix(*gradebook, filepath.Ext(*gradebook)) + "-feedback"
+		}
+		// Feedback from an earlier run may lie among the submissions.
+		students = slices.DeleteFunc(students, func(name string) bool { return filepath.Join(args[0], name) == filepath.Clean(*feedback) })
+		for _, name := range skipped {
+			cmd.PrintErrf("Skipped %s, which is not a folder.\n", input.Quote(name))
+		}
+		g.Progress = showGrading(cmd)
+		var class []grading.Marks
+		// Grading happens inside, so that a gradebook that cannot be written is refused before the wait.
+		err = writeFile(cmd, cmp.Or(*gradebook, standardOutput), func(w io.Writer) (err error) {
+			if class, err = g.Grade(cmd.Context(), args[0], students); err != nil {
+				return err
+			}
+			return grading.WriteGradebook(w, g.Labs, class)
+		})
+		if err != nil {
+			return err
+		}
+		cmd.PrintErrf("Marked %s on %s.\n", units.Count(len(class), "student"), units.Count(len(g.Labs), "lab"))
+		return writeFeedback(cmd, *feedback, class, *reveal)
+	}
+	return cmd
+}
+
+func showGrading(cmd *cobra.Command) func(total int) {
+	if !onTerminal(os.Stderr) {
+		return nil
+	}
+	var done atomic.Int64
+	return func(total int) { cmd.PrintErrf("%d of %d\r", done.Add(1), total) }
+}
+
+func writeFeedback(cmd *cobra.Command, dir string, class []grading.Marks, reveal bool) error {
+	if dir == "" {
+		return nil
+	}
+	detail := checker.VisibleFailure
+	if reveal {
+		detail = checker.EveryFailure
+	}
+	for _, marks := range class {
+		if err := pack.Replace(filepath.Join(dir, marks.Student+".txt"), marks.Feedback(detail)); err != nil {
+			return err
+		}
+	}
+	cmd.PrintErrf("Feedback is in %s.\n", dir)
+	return nil
+}
+
+func newCourseGradescope() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "gradescope [ZIP]",
+		Short: "Write a complete Gradescope autograder (default autograder.zip)",
+		Example: `  lab course gradescope lab2.zip --lab 2
+  lab course gradescope --pack mylabs --binary lab-linux`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var g grading.Grader
+	open, from := graderFlags(cmd, &g), packFlag(cmd)
+	binary := cmd.Flags().String("binary", "", "a Linux x86-64 build of lab to put in the zip, as a `FILE` (default: this one)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		p, err := open(*from)
+		if err == nil && *binary == "" {
+			*binary, err = os.Executable()
+		}
+		if err != nil {
+			return err
+		}
+		file := cmp.Or(append(args, "autograder.zip")...)
+		if err := writeFile(cmd, file, func(w io.Writer) error { return g.WriteAutograder(w, p, *binary) }); err != nil {
+			return err
+		}
+		cmd.PrintErrf("Wrote %s. Upload it to a programming assignment that is worth %d points.\n", file, checker.FullMarks*len(g.Labs))
+		return nil
+	}
+	return cmd
+}
+
+// newCourseAutograde is what the zip's run_autograder calls.
+func newCourseAutograde() *cobra.Command {
+	cmd := &cobra.Command{Use: "autograde ROOT", Hidden: true, Args: needs("Gradescope's folder")}
+	var g grading.Grader
+	open := graderFlags(cmd, &g)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if _, err := open(filepath.Join(args[0], "source", "pack")); err != nil {
+			return err
+		}
+		return g.Autograde(cmd.Context(), args[0])
+	}
+	return cmd
+}

@@ -1,0 +1,26 @@
+# Runs your code. The checks use the course's own copy of this file.
+load("slot.star", "consume", "produce")
+
+comm = MPI.COMM_WORLD
+count = lab.param("count", 50)
+stall_us = lab.param("stall_us", 0)  # how long use() takes for every other record
+
+WORDS = 64
+buffer, times = lab.zeros(WORDS), []
+
+def make():
+    buffer[:] = lab.random(WORDS, key=len(times))
+    times.append(MPI.Wtime())
+
+def use():
+    number = len(times)
+    times.append(MPI.Wtime())
+    lab.compute(stall_us / 1e6 * ((number + 1) % 2))
+    lab.expect(buffer, lab.random(WORDS, key=number), "the slot, which should hold record %d" % number)
+
+if comm.rank == 0:
+    produce(comm, buffer, count, make)
+elif comm.rank == 1:
+    consume(comm, buffer, count, use)
+    if len(times) != count:
+        lab.wrong("use() must be called %d times, but was called %d times" % (count, len(times)))

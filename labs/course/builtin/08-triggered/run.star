@@ -1,0 +1,40 @@
+# Runs your code. The checks use the course's own copy of this file.
+load("offload.star", "arm_allreduce", "arm_barrier")
+
+comm = MPI.COMM_WORLD
+part = lab.param("part", "barrier")  # or allreduce
+rounds = lab.param("rounds", 3)
+late = lab.param("late", -1)  # the rank that comes 50 us late to every round
+work_us = lab.param("work_us", 0)  # computed between entering and waiting
+
+COUNT = 4
+entered, released = portals.counter("entered"), portals.counter("released")
+values, totals = [lab.zeros(COUNT) for _ in range(rounds)], [lab.zeros(COUNT) for _ in range(rounds)]
+
+def share(rank, k):
+    return lab.random(COUNT, key=k * comm.size + rank)
+
+if part == "barrier":
+    arm_barrier(comm, entered, released, rounds)
+else:
+    arm_allreduce(comm, entered, released, list(values), list(totals))
+lab.start()
+
+enter_times, leave_times, results = [], [], []
+for k in range(rounds):
+    if comm.rank == late:
+        lab.compute(50e-6)
+    lab.phase("enter round %d" % k)
+    values[k][:] = share(comm.rank, k)
+    enter_times.append(MPI.Wtime())
+    entered.increment(1)
+lab.compute(work_us / 1e6)
+for k in range(rounds):
+    released.wait(k + 1)
+    leave_times.append(MPI.Wtime())
+    if part != "barrier":
+        lab.expect(totals[k], sum([share(rank, k) for rank in range(comm.size)]), "totals[%d]" % k)
+
+lab.compute(200e-6)  # Anything that should not fire has time to.
+if released.get() != rounds:
+    lab.wrong("released ends at %d after %d rounds" % (released.get(), rounds), "each round must count on it exactly once")

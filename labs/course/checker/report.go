@@ -1,0 +1,131 @@
+package checker
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+
+	"fabriclab/engine/trace"
+	"fabriclab/labs/scenario"
+)
+
+// Group is the part of a lab's marks that a check counts towards.
+type Group string
+
+// The groups. Cost counts only when every other check passes.
+const (
+	Results Group = "results"
+	Safety  Group = "safety"
+	Cost    Group = "cost"
+)
+
+// FullMarks is what one lab is worth.
+const FullMarks = 100
+
+var shares = map[Group]float64{Results: 2, Safety: 1, Cost: 1}
+
+// Report is how one lab's checks went.
+type Report struct {
+	Lab    string  `json:"lab"`
+	Title  string  `json:"title"`
+	Passed bool    `json:"passed"`
+	Score  float64 `json:"score"`
+	// Problem says why the checks could not start or finish: a missing file, or a limit.
+	Problem string   `json:"problem,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	Checks  []Check  `json:"checks"`
+}
+
+// Check is one claim about a student's work.
+type Check struct {
+	Name    string   `json:"name"`
+	Group   Group    `json:"group"`
+	Weight  int      `json:"weight"`
+	Hidden  bool     `json:"hidden,omitempty"`
+	Passed  bool     `json:"passed"`
+	Score   float64  `json:"score"`
+	Worth   float64  `json:"max_score"`
+	Runs    int      `json:"runs"`
+	Notes   []string `json:"notes,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Failure is the first case on which a check failed. Checks list their cases from the smallest up.
+type Failure struct {
+	Case     string `json:"case,omitempty"`
+	Expected string `json:"expected"`
+	Got      string `json:"got"`
+	Hint     string `json:"hint,omitempty"`
+	// Kind is that of the run's finding, if it had one.
+	Kind  string `json:"kind,omitempty"`
+	Lines []Line `json:"lines,omitempty"`
+	// Printed is the end of what the ranks printed.
+	Printed []string `json:"printed,omitempty"`
+	// Scenario reproduces the failure, and Replay is the command that opens it in the debugger.
+	Scenario *scenario.Scenario `json:"scenario,omitempty"`
+	Replay   string             `json:"replay,omitempty"`
+}
+
+func (f *Failure) Error() string { return "expected " + f.Expected + ", but " + f.Got }
+
+// Line is a line of source that took part in a failure.
+type Line struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Ranks []int  `json:"ranks"`
+	Text  string `json:"text"`
+}
+
+// Mark works out the scores from which checks passed.
+func (r *Report) Mark() {
+	weights, allShares := map[Group]int{}, 0.0
+	for _, check := range r.Checks {
+		if weights[check.Group] == 0 {
+			allShares += shares[check.Group]
+		}
+		weights[check.Group] += check.Weight
+	}
+	sound := !slices.ContainsFunc(r.Checks, func(c Check) bool { return !c.Passed && c.Group != Cost })
+	// Whole hundredths, rounded as a running total, add up to exactly full marks on every processor.
+	var exact float64
+	var given, earned int
+	r.Passed = len(r.Checks) > 0
+	for i := range r.Checks {
+		check := &r.Checks[i]
+		exact += 100 * FullMarks * shares[check.Group] * float64(check.Weight) / (allShares * float64(weights[check.Group]))
+		worth := int(math.Round(exact)) - given
+		given += worth
+		check.Worth, check.Score = float64(worth)/100, 0
+		if check.Passed && (sound || check.Group != Cost) {
+			check.Score = check.Worth
+			earned += worth
+		}
+		r.Passed = r.Passed && check.Passed
+	}
+	r.Score = float64(earned) / 100
+}
+
+// Relocate makes the replays work from a folder in which the lab's own folder is dir.
+func (r *Report) Relocate(dir string) {
+	for _, check := range r.Checks {
+		check.Failure.Relocate(dir)
+	}
+}
+
+// Relocate does the same for one failure, which may be nil.
+func (f *Failure) Relocate(dir string) {
+	if f == nil || f.Scenario == nil {
+		return
+	}
+	for _, name := range []*string{&f.Scenario.Program, &f.Scenario.Machine} {
+		if isScript(*name) || filepath.Ext(*name) == ".toml" {
+			*name = filepath.ToSlash(filepath.Join(dir, filepath.Base(*name)))
+		}
+	}
+	if f.Kind == string(trace.Limit) {
+		f.Scenario.Limits = runLimits
+	}
+	f.Replay = f.Scenario.Command("tui")
+}
+
+func isScript(name string) bool { return filepath.Ext(name) == ".star" }

@@ -1,0 +1,182 @@
+// Package checker runs a lab's check scripts and demonstrations: Starlark that runs programs, steps them and asserts.
+package checker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"go.starlark.net/lib/json"
+	"go.starlark.net/lib/math"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"fabriclab/algorithms/program"
+	"fabriclab/engine/input"
+	"fabriclab/labs/course/pack"
+	"fabriclab/labs/debugger"
+)
+
+// Job is one student's work on one lab.
+type Job struct {
+	Lab     *pack.Lab // with the student's variants filled in
+	Student string
+	Work    pack.Files
+	// ListOnly asks only which checks there are.
+	ListOnly bool
+}
+
+// Suite is a lab's checks, ready to run on one student's work.
+type Suite struct {
+	Job
+	ctx       context.Context
+	printed   io.Writer
+	checks    []Check
+	bodies    []starlark.Callable
+	modules   map[string]starlark.StringDict
+	programs  map[string]*program.Program
+	debuggers []*debugger.Debugger
+
+	declaring string // the file whose top level is running, if it may only declare checks
+	current   *Check
+	latest    *run
+}
+
+var dialect = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
+
+func newSuite(ctx context.Context, job Job, printed io.Writer) *Suite {
+	return &Suite{
+		Job: job, ctx: ctx, printed: printed, current: new(Check),
+		modules: map[string]starlark.StringDict{}, programs: map[string]*program.Program{},
+	}
+}
+
+// Load reads a lab's checks. It runs none of the student's code, so its errors are the lab's.
+func Load(ctx context.Context, job Job) (*Suite, error) {
+	s := newSuite(ctx, job, io.Discard)
+	for _, s.declaring = range []string{pack.Checks, pack.HiddenChecks} {
+		if _, exists := job.Lab.Files[s.declaring]; exists {
+			if _, err := s.load(nil, s.declaring); err != nil {
+				return nil, located(err)
+			}
+		}
+	}
+	if s.declaring = ""; len(s.checks) == 0 {
+		return nil, errors.New(pack.Checks + " never calls check()")
+	}
+	return s, nil
+}
+
+// Checks lists the checks, none of which has run.
+func (s *Suite) Checks() []Check { return s.checks }
+
+// Run runs one check up to its first failure.
+func (s *Suite) Run(index int) Check {
+	check := s.checks[index]
+	s.current, s.latest = &check, nil
+	_, err := starlark.Call(s.thread(), s.bodies[index], nil, nil)
+	check.Failure, check.Passed = s.conclude(err), err == nil
+	return check
+}
+
+// Demonstrate runs one of a lab's scripts from top to bottom. It returns the first expectation that did not hold.
+func Demonstrate(ctx context.Context, job Job, file string, printed io.Writer) *Failure {
+	s := newSuite(ctx, job, printed)
+	_, err := s.load(nil, file)
+	return s.conclude(err)
+}
+
+func (s *Suite) conclude(err error) *Failure {
+	for _, d := range s.debuggers {
+		d.Close()
+	}
+	s.debuggers = nil
+	if failure, ok := errors.AsType[*Failure](err); ok || err == nil {
+		return failure
+	}
+	// Mostly the student's function returned None, or a value of another type than the script computes with.
+	return s.latest.failure("results of the kind that the handout describes", "the lab's script stopped at "+located(err).Error(), "")
+}
+
+func (s *Suite) thread() *starlark.Thread {
+	return &starlark.Thread{
+		Load:  s.load,
+		Print: func(_ *starlark.Thread, text string) { _, _ = fmt.Fprintln(s.printed, input.Visible(text)) },
+	}
+}
+
+// load runs one of the lab's own files once. A student's files are never among them.
+func (s *Suite) load(_ *starlark.Thread, name string) (starlark.StringDict, error) {
+	if globals, started := s.modules[name]; started {
+		if globals == nil {
+			return nil, fmt.Errorf("%s loads itself", name)
+		}
+		return globals, nil
+	}
+	text, exists := s.Lab.Files[name]
+	if !exists {
+		return nil, input.Unknown("file", name, s.Lab.Files.Names())
+	}
+	s.modules[name] = nil
+	globals, err := starlark.ExecFileOptions(dialect, s.thread(), name, text, s.predeclared())
+	s.modules[name] = globals
+	return globals, err
+}
+
+// function is a builtin that needs only its arguments.
+type function func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
+
+func builtin(name string, f function) *starlark.Builtin {
+	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return f(args, kwargs)
+	})
+}
+
+func (s *Suite) predeclared() starlark.StringDict {
+	names := starlark.StringDict{"math": math.Module, "json": json.Module}
+	for name, f := range map[string]function{
+		"check": s.declare, "expect": s.expect, "note": s.note, "pick": s.pick, "duration": duration, "sum": sum,
+		"run": s.run, "explore": s.explore, "debug": s.debug,
+	} {
+		names[name] = builtin(name, f)
+	}
+	return names
+}
+
+func (s *Suite) declare(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var group string
+	var body starlark.Callable
+	check := Check{Weight: 1, Hidden: s.declaring == pack.HiddenChecks}
+	if err := starlark.UnpackArgs("check", args, kwargs, "group", &group, "name", &check.Name, "function", &body, "weight?", &check.Weight); err != nil {
+		return nil, err
+	}
+	switch check.Group = Group(group); {
+	case s.declaring == "":
+		return nil, fmt.Errorf("check() belongs at the top level of %s or %s", pack.Checks, pack.HiddenChecks)
+	case shares[check.Group] == 0:
+		var groups []string
+		for _, known := range slices.Sorted(maps.Keys(shares)) {
+			groups = append(groups, string(known))
+		}
+		return nil, input.Unknown("group", group, groups)
+	case check.Weight < 1:
+		return nil, errors.New("a check's weight is at least 1")
+	}
+	s.checks, s.bodies = append(s.checks, check), append(s.bodies, body)
+	return starlark.None, nil
+}
+
+// located puts the innermost line of script before an error that lacks one.
+func located(err error) error {
+	if eval, ok := errors.AsType[*starlark.EvalError](err); ok {
+		for _, frame := range slices.Backward(eval.CallStack) {
+			if frame.Pos.Line > 0 {
+				return input.Errorf(frame.Pos.Filename(), int(frame.Pos.Line), "%s", eval.Msg)
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,223 @@
+// Package course is a student's course directory: its labs, their checks, hints and progress.
+package course
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"fabriclab/engine/input"
+	"fabriclab/labs/course/checker"
+	"fabriclab/labs/course/pack"
+	"fabriclab/labs/course/sandbox"
+)
+
+// What a course directory holds besides a folder for each lab.
+const (
+	Manifest     = "course.toml"
+	packFolder   = ".course/pack"
+	progressFile = ".course/progress.json"
+	BackupFolder = "backups"
+)
+
+// ErrNoCourse means that a folder is not inside a course directory.
+var ErrNoCourse = errors.New("this is not a course directory; make one with `lab course init DIR`, and work inside it")
+
+// Course is an open course directory.
+type Course struct {
+	// Dir leads from the working directory to the course directory.
+	Dir     string
+	Student string
+	Pack    *pack.Pack
+	Limits  sandbox.Limits
+	// Here is the lab in whose folder the course was opened, or nil.
+	Here *pack.Lab
+}
+
+type manifest struct {
+	Format  int    `toml:"format"`
+	Student string `toml:"student"`
+}
+
+// Open finds the course directory that holds a folder.
+func Open(from string) (*Course, error) {
+	at, err := filepath.Abs(from)
+	if err == nil {
+		at, err = filepath.EvalSymlinks(at)
+	}
+	if err != nil {
+		return nil, input.FileError(from, err)
+	}
+	for below := ""; ; at, below, from = filepath.Dir(at), filepath.Base(at), filepath.Join(from, "..") {
+		c, err := openAt(from)
+		switch {
+		case err == nil:
+			for _, lab := range c.Pack.Labs {
+				if lab.ID == below {
+					c.Here = lab
+				}
+			}
+			return c, nil
+		case !errors.Is(err, ErrNoCourse) || at == filepath.Dir(at):
+			return nil, err
+		}
+	}
+}
+
+func openAt(dir string) (*Course, error) {
+	student, err := StudentOf(os.DirFS(dir), dir)
+	if err != nil {
+		return nil, err
+	}
+	own := filepath.Join(dir, packFolder)
+	if _, err := os.Stat(own); err != nil {
+		own = ""
+	}
+	p, err := pack.Open(own)
+	return &Course{Dir: dir, Student: student, Pack: p, Limits: sandbox.DefaultLimits}, err
+}
+
+// StudentOf returns the name for which a course directory was made.
+func StudentOf(dir fs.FS, shownAs string) (string, error) {
+	file := filepath.Join(shownAs, Manifest)
+	text, err := pack.ReadText(dir, Manifest)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", ErrNoCourse
+	} else if err != nil {
+		return "", input.FileError(file, err)
+	}
+	var m manifest
+	err = pack.DecodeTOML(file, text, &m)
+	return m.Student, err
+}
+
+// Init makes a course directory, or adds what one lacks, and returns how many files it wrote to the labs' folders.
+// With packDir it takes its labs, without hidden checks or solutions, from there. It never overwrites work.
+func Init(dir, packDir, student string) (c *Course, written int, err error) {
+	c, err = openAt(dir)
+	switch {
+	case errors.Is(err, ErrNoCourse):
+	case err != nil:
+		return nil, 0, err
+	case student != "" && student != c.Student:
+		return nil, 0, fmt.Errorf("%s was made for the student %q; use another folder for %q", dir, c.Student, student)
+	}
+	if _, err := os.Stat(filepath.Join(dir, pack.Manifest)); err == nil {
+		return nil, 0, fmt.Errorf("%s is a pack; make the course directory elsewhere, with --pack %s", dir, dir)
+	}
+	if packDir != "" {
+		if err := copyPack(packDir, filepath.Join(dir, packFolder)); err != nil {
+			return nil, 0, err
+		}
+	}
+	if _, err := pack.Create(filepath.Join(dir, Manifest), pack.EncodeTOML(manifest{pack.Format, student})); err != nil {
+		return nil, 0, err
+	}
+	if c, err = openAt(dir); err != nil {
+		return nil, 0, err
+	}
+	for _, lab := range c.Pack.Labs {
+		for name, text := range c.handedOut(lab) {
+			wrote, err := pack.Create(filepath.Join(c.Folder(lab), name), text)
+			if err != nil {
+				return nil, 0, err
+			} else if wrote {
+				written++
+			}
+		}
+	}
+	return c, written, nil
+}
+
+func copyPack(from, to string) error {
+	p, err := pack.Open(from)
+	if err != nil {
+		return err
+	}
+	for name, text := range p.Export(p.Labs, false) {
+		if err := pack.Replace(filepath.Join(to, name), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Course) handedOut(lab *pack.Lab) pack.Files {
+	own := lab.For(c.Student)
+	return own.Given().With(own.Starters())
+}
+
+// Folder returns the path of a lab's folder.
+func (c *Course) Folder(lab *pack.Lab) string { return filepath.Join(c.Dir, lab.ID) }
+
+// Handout returns a lab's Markdown.
+func (c *Course) Handout(lab *pack.Lab) string { return lab.For(c.Student).Files[pack.Handout] }
+
+// Work reads the student's files for a lab as they are now.
+func (c *Course) Work(lab *pack.Lab) sandbox.Work {
+	return sandbox.ReadWork(c.Dir, lab.ID, lab, c.Student)
+}
+
+// Check runs a lab's checks in a child process, and records the score.
+// Each failure's Scenario can be opened from the working directory.
+func (c *Course) Check(ctx context.Context, lab *pack.Lab) (*checker.Report, error) {
+	work := c.Work(lab)
+	report, err := sandbox.Check(ctx, lab, c.Student, work, c.Limits)
+	if err != nil {
+		return nil, err
+	}
+	if work.Problem != "" {
+		report.Notes = append(report.Notes, "`lab course init` writes any missing file again.")
+	}
+	if sameFolder(".", c.Folder(lab)) {
+		report.Relocate(".")
+	} else {
+		report.Relocate(c.Folder(lab))
+	}
+	return report, c.update(lab, func(r *record) { r.Score, r.Passed, r.Work = report.Score, report.Passed, digest(work.Files) })
+}
+
+func sameFolder(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// Reset puts a lab's files back as they were handed out. It first copies those that differ to a new
+// folder, which it returns; "" means that there was nothing to keep.
+func (c *Course) Reset(lab *pack.Lab) (backup string, err error) {
+	files := c.handedOut(lab)
+	for _, name := range files.Names() {
+		file := filepath.Join(c.Folder(lab), name)
+		current, err := os.ReadFile(file)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && string(current) == files[name] {
+			continue
+		} else if err != nil {
+			return "", input.FileError(file, err)
+		}
+		if backup == "" {
+			backup = c.freeBackup(lab)
+		}
+		if err := pack.Replace(filepath.Join(backup, name), string(current)); err != nil {
+			return "", err
+		}
+	}
+	for name, text := range files {
+		if err := pack.Replace(filepath.Join(c.Folder(lab), name), text); err != nil {
+			return backup, err
+		}
+	}
+	return backup, c.update(lab, func(r *record) { *r = record{Hints: r.Hints} })
+}
+
+func (c *Course) freeBackup(lab *pack.Lab) string {
+	for number := 1; ; number++ {
+		folder := filepath.Join(c.Dir, BackupFolder, fmt.Sprintf("%s.%d", lab.ID, number))
+		if _, err := os.Lstat(folder); err != nil {
+			return folder
+		}
+	}
+}

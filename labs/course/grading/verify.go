@@ -1,0 +1,136 @@
+package grading
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"fabriclab/engine/input"
+	"fabriclab/labs/course/checker"
+	"fabriclab/labs/course/pack"
+	"fabriclab/labs/course/sandbox"
+)
+
+// Claim is one thing that must hold of a lab.
+type Claim struct {
+	Lab   string `json:"lab"`
+	Claim string `json:"claim"`
+	Holds bool   `json:"holds"`
+	// Detail is the score and the check that failed first, or else why the claim does not hold.
+	Detail string `json:"detail"`
+}
+
+// Verify tries each lab's starter, solution, wrong solutions and demonstration.
+// The solution is tried as each of the students, who get different variants and data; the rest as the first.
+func (g Grader) Verify(ctx context.Context, p *pack.Pack, students []string) ([]*Claim, error) {
+	var claims []*Claim
+	var tasks []func(context.Context) error
+	for _, lab := range g.Labs {
+		claim := func(text string) *Claim {
+			claims = append(claims, &Claim{Lab: lab.ID, Claim: text})
+			return claims[len(claims)-1]
+		}
+		try := func(text, student string, files pack.Files, judge func(*checker.Report) string) {
+			c := claim(text)
+			tasks = append(tasks, func(ctx context.Context) error {
+				report, err := sandbox.Check(ctx, lab, student, sandbox.Work{Files: files}, g.Limits)
+				if err == nil {
+					c.settle(report, judge(report))
+				}
+				return err
+			})
+		}
+		own := lab.For(students[0])
+		try("the starter runs, and fails", students[0], own.Starters(), judgeStarter)
+		for i, student := range students {
+			solution, err := p.Solution(lab, student)
+			if err != nil {
+				return nil, err
+			}
+			if solution == nil {
+				claim("the solution passes").Detail = "there is no solution folder"
+				break
+			}
+			text := "the solution passes"
+			if student != "" {
+				text += " for " + student
+			}
+			try(text, student, solution.Files, judgeSolution)
+			for _, wrong := range solution.Wrong {
+				if i == 0 {
+					try("wrong, and fails: "+wrong.Name, student, wrong.Files, func(r *checker.Report) string { return judgeWrong(r, wrong) })
+				}
+			}
+		}
+		if _, exists := own.Files[pack.Demo]; exists {
+			c := claim("the demonstration holds")
+			tasks = append(tasks, func(ctx context.Context) error {
+				failure := checker.Demonstrate(ctx, checker.Job{Lab: own, Student: students[0], Work: own.Starters()}, pack.Demo, io.Discard)
+				if c.Holds = failure == nil; !c.Holds {
+					c.Detail = failure.Text()
+				}
+				return nil
+			})
+		}
+	}
+	group, ctx := pool(ctx, g.Jobs)
+	for _, task := range tasks {
+		group.Go(func() error { return task(ctx) })
+	}
+	return claims, group.Wait()
+}
+
+func (c *Claim) settle(report *checker.Report, complaint string) {
+	c.Holds, c.Detail = complaint == "", fmt.Sprintf("%g/%d", report.Score, checker.FullMarks)
+	if !c.Holds {
+		c.Detail = complaint + "\n" + report.Text(checker.EveryFailure)
+	}
+}
+
+func judgeSolution(report *checker.Report) string {
+	if !report.Passed {
+		return "it fails"
+	}
+	return ""
+}
+
+// judgeStarter wants a failure that teaches, which a script error does not.
+func judgeStarter(report *checker.Report) string {
+	return judgeWrong(report, pack.Wrong{})
+}
+
+func judgeWrong(report *checker.Report, wrong pack.Wrong) string {
+	text := report.Text(checker.EveryFailure)
+	switch {
+	case report.Passed:
+		return "it passes every check"
+	case !strings.Contains(text, wrong.Says):
+		return fmt.Sprintf("it fails, but the report does not say %q", wrong.Says)
+	}
+	for _, check := range report.Checks {
+		if wrong.Says == "" && check.Failure != nil && check.Failure.Kind == "script-error" {
+			return "it fails on a script error, which proves nothing about the checks"
+		}
+	}
+	return ""
+}
+
+// ClaimsText lists claims under their labs, and sums them up.
+func ClaimsText(claims []*Claim) string {
+	var text strings.Builder
+	held := 0
+	for i, c := range claims {
+		if i == 0 || claims[i-1].Lab != c.Lab {
+			fmt.Fprintln(&text, c.Lab)
+		}
+		if c.Holds {
+			held++
+			fmt.Fprintln(&text, strings.TrimRight(fmt.Sprintf("  ok    %-72s %s", c.Claim, c.Detail), " "))
+		} else {
+			fmt.Fprintf(&text, "  FAIL  %s\n        %s\n", c.Claim, strings.ReplaceAll(strings.TrimSpace(c.Detail), "\n", "\n        "))
+		}
+	}
+	fmt.Fprintf(&text, "%d of %d claims hold.\n", held, len(claims))
+	return input.Visible(text.String())
+}

@@ -1,0 +1,116 @@
+package pack
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"fabriclab/engine/input"
+	"fabriclab/engine/units"
+)
+
+// Format is the version of packs, course directories and progress that this program reads and writes.
+const Format = 1
+
+// MaxFileSize bounds one file of a lab or of a submission.
+const MaxFileSize = 1 << 20
+
+// Files holds texts by name.
+type Files map[string]string
+
+// With returns a copy in which the others replace those of the same names.
+func (f Files) With(others Files) Files {
+	merged := Files{}
+	maps.Copy(merged, f)
+	maps.Copy(merged, others)
+	return merged
+}
+
+// Names lists the files in order.
+func (f Files) Names() []string { return slices.Sorted(maps.Keys(f)) }
+
+// ReadFolder reads the Markdown, TOML and Starlark files that lie directly in a folder. Errors show root as shownAs.
+func ReadFolder(root fs.FS, folder, shownAs string) (Files, error) {
+	entries, err := fs.ReadDir(root, folder)
+	if err != nil {
+		return nil, input.FileError(filepath.Join(shownAs, folder), err)
+	}
+	files := Files{}
+	for _, entry := range entries {
+		name := entry.Name()
+		if strings.HasPrefix(name, ".") || !slices.Contains([]string{".md", ".toml", ".star"}, path.Ext(name)) {
+			continue
+		}
+		if files[name], err = ReadText(root, path.Join(folder, name)); err != nil {
+			return nil, input.FileError(filepath.Join(shownAs, folder, name), err)
+		}
+	}
+	return files, nil
+}
+
+// ReadText returns a file's decoded text, with LF line ends. It refuses a pipe or a device, which might never end.
+func ReadText(root fs.FS, name string) (string, error) {
+	switch info, err := fs.Stat(root, name); {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", errors.New("not an ordinary file")
+	case info.Size() > MaxFileSize:
+		return "", fmt.Errorf("larger than the limit of %s for a lab's file", units.Size(MaxFileSize))
+	}
+	file, err := root.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(input.Decode(io.LimitReader(file, MaxFileSize)))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), err
+}
+
+// CheckFormat refuses a file of another version than Format.
+func CheckFormat(file string, format int) error {
+	switch {
+	case format > Format:
+		return input.Errorf(file, 0, "has format %d, and this lab reads format %d; install a newer lab", format, Format)
+	case format < 1:
+		return input.Errorf(file, 0, "must say which format it has: format = %d", Format)
+	}
+	return nil
+}
+
+// DecodeTOML reads a file that states its format, and refuses keys that the target lacks.
+func DecodeTOML(file, text string, target any) error {
+	var version struct{ Format int }
+	if err := toml.Unmarshal([]byte(text), &version); err != nil {
+		return input.TOMLError(file, text, err)
+	}
+	if err := CheckFormat(file, version.Format); err != nil {
+		return err
+	}
+	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(target)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return input.Errorf(file, line, "unknown key %s", input.Quote(strings.Join(unknown.Errors[0].Key(), ".")))
+	}
+	if err != nil {
+		return input.TOMLError(file, text, err)
+	}
+	return nil
+}
+
+// EncodeTOML writes a struct of plain values.
+func EncodeTOML(value any) string {
+	text, err := toml.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}

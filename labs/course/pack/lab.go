@@ -1,0 +1,126 @@
+package pack
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fabriclab/engine/input"
+)
+
+// The files of a lab that have a fixed meaning.
+const (
+	labManifest  = "lab.toml"
+	Handout      = "README.md"
+	Checks       = "check.star"
+	HiddenChecks = "hidden.star"
+	Demo         = "demo.star"
+)
+
+// Lab is one folder of a pack.
+type Lab struct {
+	Format int    `toml:"format"`
+	Title  string `toml:"title"`
+	// Edit names the files that are the student's. The pack holds their starters.
+	Edit  []string `toml:"edit"`
+	Hints []string `toml:"hints"`
+	// Forbid lists the calls that a student's files may not make. A * stands for any text.
+	Forbid []string `toml:"forbid"`
+	// Variants holds, for each name, the values of which each student gets one.
+	Variants map[string][]any `toml:"variants"`
+
+	ID    string `toml:"-"`
+	Files Files  `toml:"-"`
+}
+
+func newLab(id, dir string, files Files) (*Lab, error) {
+	lab, file := &Lab{ID: id, Files: files}, filepath.Join(dir, id, labManifest)
+	if err := DecodeTOML(file, files[labManifest], lab); err != nil {
+		return nil, err
+	}
+	if lab.Title == "" || len(lab.Edit) == 0 {
+		return nil, input.Errorf(file, 0, `needs a title, and the student's files as edit = ["task.star"]`)
+	}
+	for _, name := range append([]string{Handout, Checks}, lab.Edit...) {
+		if _, found := files[name]; !found {
+			return nil, input.Errorf(filepath.Join(dir, id), 0, "has no %s", input.Quote(name))
+		}
+	}
+	for _, name := range lab.Edit {
+		if isPrivate(name) || path.Ext(name) != ".star" {
+			return nil, input.Errorf(file, 0, "%s cannot be a student's file", name)
+		}
+	}
+	for _, pattern := range lab.Forbid {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, input.Errorf(file, 0, "forbid: %s is not a name or a pattern", input.Quote(pattern))
+		}
+	}
+	for name, values := range lab.Variants {
+		if len(values) == 0 {
+			return nil, input.Errorf(file, 0, "variants: %s has no values", name)
+		}
+	}
+	return lab, nil
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(strings.ToLower(name), "hidden") }
+
+// isPrivate reports whether a file stays out of the student's folder, and out of load's reach.
+func isPrivate(name string) bool {
+	return isHidden(name) || name == labManifest || name == Demo || strings.HasPrefix(name, "check")
+}
+
+// Seed returns a number that depends only on the lab, the student and a purpose.
+func (l *Lab) Seed(student, purpose string) uint64 {
+	sum := sha256.Sum256([]byte(l.ID + "\x00" + strings.ToLower(student) + "\x00" + purpose))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// For returns the lab as one student has it: each {{name}} of a variant is replaced by that student's value.
+func (l *Lab) For(student string) *Lab {
+	var pairs []string
+	for name, values := range l.Variants {
+		pairs = append(pairs, "{{"+name+"}}", fmt.Sprint(values[l.Seed(student, name)%uint64(len(values))]))
+	}
+	fill := strings.NewReplacer(pairs...).Replace
+	own := *l
+	own.Files, own.Hints, own.Variants = Files{}, nil, nil
+	for name, text := range l.Files {
+		own.Files[name] = fill(text)
+	}
+	for _, hint := range l.Hints {
+		own.Hints = append(own.Hints, strings.TrimSpace(fill(hint)))
+	}
+	return &own
+}
+
+// Starters returns the student's files as they are handed out.
+func (l *Lab) Starters() Files {
+	return l.filter(func(name string) bool { return slices.Contains(l.Edit, name) })
+}
+
+// Given returns what a student gets and does not edit: the handout and the drivers.
+func (l *Lab) Given() Files {
+	return l.filter(func(name string) bool { return !isPrivate(name) && !slices.Contains(l.Edit, name) })
+}
+
+// Reserves reports whether a name belongs to the instructor, so that a submission's file of that name is ignored.
+func (l *Lab) Reserves(name string) bool {
+	_, exists := l.Files[name]
+	return exists && !slices.Contains(l.Edit, name)
+}
+
+func (l *Lab) filter(keep func(name string) bool) Files {
+	kept := Files{}
+	for name, text := range l.Files {
+		if keep(name) {
+			kept[name] = text
+		}
+	}
+	return kept
+}

@@ -1,0 +1,147 @@
+// Package pack reads a folder of labs. A lab is Markdown, TOML and Starlark, with no Go.
+package pack
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fabriclab/engine/input"
+	"fabriclab/labs/course/builtin"
+)
+
+// Manifest is the file that makes a folder a pack.
+const Manifest = "pack.toml"
+
+// Pack is a course's labs, in the order of their folders' names.
+type Pack struct {
+	Title string
+	Labs  []*Lab
+	// Dir is empty for the pack in the binary.
+	Dir string
+}
+
+type manifest struct {
+	Format  int      `toml:"format"`
+	Title   string   `toml:"title"`
+	Builtin []string `toml:"builtin,omitempty"`
+}
+
+// Open reads the pack in a folder, or with "" the one in the binary.
+func Open(dir string) (*Pack, error) {
+	if dir == "" {
+		return read(builtin.Files, "")
+	}
+	if _, err := os.Stat(filepath.Join(dir, Manifest)); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is not a pack: it has no %s; `lab course new` makes one", dir, Manifest)
+	}
+	return read(os.DirFS(dir), dir)
+}
+
+func read(root fs.FS, dir string) (*Pack, error) {
+	top, err := ReadFolder(root, ".", dir)
+	if err != nil {
+		return nil, err
+	}
+	var m manifest
+	if err := DecodeTOML(filepath.Join(dir, Manifest), top[Manifest], &m); err != nil {
+		return nil, err
+	}
+	folders, err := borrow(m.Builtin)
+	if err != nil {
+		return nil, input.FileError(filepath.Join(dir, Manifest), err)
+	}
+	entries, err := fs.ReadDir(root, ".")
+	if err != nil {
+		return nil, input.FileError(dir, err)
+	}
+	for _, entry := range entries {
+		id := entry.Name()
+		if _, err := fs.Stat(root, id+"/"+labManifest); err != nil && folders[id] == nil {
+			continue
+		}
+		files, err := ReadFolder(root, id, dir)
+		if err != nil {
+			return nil, err
+		}
+		folders[id] = folders[id].With(files)
+	}
+	p := &Pack{Title: m.Title, Dir: dir}
+	for _, id := range slices.Sorted(maps.Keys(folders)) {
+		lab, err := newLab(id, dir, folders[id])
+		if err != nil {
+			return nil, err
+		}
+		p.Labs = append(p.Labs, lab)
+	}
+	if len(p.Labs) == 0 {
+		return nil, fmt.Errorf("%s has no labs: none of its folders holds a %s", dir, labManifest)
+	}
+	return p, nil
+}
+
+// borrow returns the files of the built-in labs that a pack takes over.
+func borrow(names []string) (map[string]Files, error) {
+	folders := map[string]Files{}
+	if len(names) == 0 {
+		return folders, nil
+	}
+	embedded, err := Open("")
+	if err != nil {
+		return nil, err
+	}
+	labs, err := embedded.Select(names)
+	for _, lab := range labs {
+		folders[lab.ID] = lab.Files
+	}
+	return folders, err
+}
+
+// Find returns the lab that a folder's name, its number or its name without the number stands for.
+func (p *Pack) Find(name string) (*Lab, error) {
+	name = filepath.Base(name)
+	wanted, notNumber := strconv.Atoi(name)
+	var ids []string
+	for _, lab := range p.Labs {
+		prefix, rest, _ := strings.Cut(lab.ID, "-")
+		number, err := strconv.Atoi(prefix)
+		numbered := err == nil && (notNumber == nil && number == wanted || strings.EqualFold(rest, name))
+		if numbered || strings.EqualFold(lab.ID, name) {
+			return lab, nil
+		}
+		ids = append(ids, lab.ID)
+	}
+	return nil, input.Unknown("lab", name, ids)
+}
+
+// Select returns the named labs in the pack's order, or all of them if there are no names.
+func (p *Pack) Select(names []string) ([]*Lab, error) {
+	chosen := map[*Lab]bool{}
+	for _, name := range names {
+		lab, err := p.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		chosen[lab] = true
+	}
+	return slices.DeleteFunc(slices.Clone(p.Labs), func(lab *Lab) bool { return len(names) > 0 && !chosen[lab] }), nil
+}
+
+// Export returns a copy of the pack that stands alone, keyed by path. It never holds solutions.
+func (p *Pack) Export(labs []*Lab, withHidden bool) Files {
+	files := Files{Manifest: EncodeTOML(manifest{Format: Format, Title: p.Title})}
+	for _, lab := range labs {
+		for name, text := range lab.Files {
+			if withHidden || !isHidden(name) {
+				files[lab.ID+"/"+name] = text
+			}
+		}
+	}
+	return files
+}

@@ -1,0 +1,140 @@
+// Package sandbox checks one lab of one student in a process of its own, under limits of
+// time, memory and output. The process is given texts, and opens no file.
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"fabriclab/engine/units"
+	"fabriclab/labs/course/checker"
+	"fabriclab/labs/course/pack"
+)
+
+// WorkerArgs are the arguments with which this program must call Serve.
+var WorkerArgs = []string{"course", "worker"}
+
+// Limits bound the checking of one lab.
+type Limits struct {
+	Seconds int // of CPU time on Linux, so that a busy machine changes no mark; elsewhere, on the clock
+	Memory  int
+}
+
+// DefaultLimits are far above what the built-in labs need, and fit into Gradescope's 768 MB.
+var DefaultLimits = Limits{Seconds: 20, Memory: 256 << 20}
+
+// maxOutput bounds what the worker may say.
+const maxOutput = 4 << 20
+
+type request struct {
+	Job    checker.Job
+	Limits Limits
+}
+
+// message is one line from the worker: first the list of checks, then each as it ends.
+type message struct {
+	Checks []checker.Check `json:",omitempty"`
+	Done   *checker.Check  `json:",omitempty"`
+	Error  string          `json:",omitempty"`
+}
+
+// Check runs a lab's checks on a student's work. Whatever is wrong with the work is in the
+// report. An error is the pack's fault or the machine's.
+func Check(ctx context.Context, lab *pack.Lab, student string, work Work, limits Limits) (*checker.Report, error) {
+	job := checker.Job{Lab: lab.For(student), Student: student, Work: work.Files, ListOnly: work.Problem != ""}
+	report := &checker.Report{Lab: lab.ID, Title: lab.Title, Problem: work.Problem, Notes: work.Notes}
+	said, death, err := spawn(ctx, request{job, limits})
+	if err != nil {
+		return nil, err
+	}
+	finished := 0
+	for decoder := json.NewDecoder(bytes.NewReader(said)); ; {
+		var m message
+		if decoder.Decode(&m) != nil {
+			break
+		}
+		switch {
+		case m.Error != "":
+			return nil, fmt.Errorf("%s: the lab's checks are broken: %s", lab.ID, m.Error)
+		case m.Done != nil:
+			report.Checks[finished] = *m.Done
+			finished++
+		default:
+			report.Checks = m.Checks
+		}
+	}
+	if len(report.Checks) == 0 {
+		return nil, fmt.Errorf("%s: the lab's checks did not start: %s", lab.ID, death)
+	}
+	if finished < len(report.Checks) && !job.ListOnly {
+		report.Problem = fmt.Sprintf("during %q, %s", report.Checks[finished].Name, death)
+	}
+	report.Mark()
+	report.Relocate(lab.ID)
+	return report, nil
+}
+
+// spawn returns what the worker wrote, and why it ended early if it did.
+func spawn(ctx context.Context, r request) (said []byte, death string, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, "", err
+	}
+	timed, cancel := context.WithTimeout(ctx, time.Duration(r.Limits.Seconds)*wallAllowance*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(timed, self, WorkerArgs...)
+	stdout, stderr := &capped{full: cancel}, &capped{full: cancel}
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	// The pipe stays open, so that the worker learns when this process is gone.
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, "", err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, "", err
+	}
+	_ = json.NewEncoder(stdin).Encode(r) // A worker that died early is reported below.
+	ended := cmd.Wait()
+	used := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	complaint := stderr.kept.String()
+	switch {
+	case ctx.Err() != nil:
+		return nil, "", ctx.Err()
+	case ended == nil:
+	case stdout.over:
+		death = fmt.Sprintf("the report passed the limit of %s of output", units.Size(maxOutput))
+	case strings.Contains(complaint, outOfMemory) || strings.Contains(complaint, "cannot allocate memory"):
+		death = fmt.Sprintf("the program passed the limit of %s of memory (--memory-limit); look for a list or a string that grows without end", units.Size(r.Limits.Memory))
+	case strings.Contains(complaint, "stack overflow"):
+		death = "the program ran out of stack; look for a value that is nested without end"
+	case timed.Err() != nil || used.Seconds() > 0.9*float64(r.Limits.Seconds):
+		death = fmt.Sprintf("the program passed the limit of %d s (--time-limit); look for a loop that never ends", r.Limits.Seconds)
+	default:
+		first, _, _ := strings.Cut(complaint, "\n")
+		death = fmt.Sprintf("the checking process died (%v) %s", ended, first)
+	}
+	return stdout.kept.Bytes(), death, nil
+}
+
+// capped keeps up to maxOutput bytes, and calls full when there are more.
+type capped struct {
+	kept bytes.Buffer
+	over bool
+	full func()
+}
+
+func (c *capped) Write(data []byte) (int, error) {
+	if c.kept.Len()+len(data) > maxOutput {
+		c.over = true
+		c.full()
+		return 0, io.ErrShortWrite
+	}
+	return c.kept.Write(data)
+}

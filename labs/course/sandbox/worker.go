@@ -1,0 +1,64 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"fabriclab/labs/course/checker"
+)
+
+// outOfMemory is also how the Go runtime words it.
+const outOfMemory = "out of memory"
+
+// Serve is the whole life of a worker process: it reads one request, and writes each check's outcome.
+func Serve(in io.Reader, out io.Writer) error {
+	var r request
+	if err := json.NewDecoder(in).Decode(&r); err != nil || r.Job.Lab == nil {
+		return fmt.Errorf("this command is for `lab course check` to call")
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, in)
+		os.Exit(1)
+	}()
+	if err := restrict(r.Limits); err != nil {
+		return err
+	}
+	go watchMemory(r.Limits.Memory)
+	encoder := json.NewEncoder(out)
+	say := func(m message) { _ = encoder.Encode(m) } // Without a reader, this process is about to end.
+	suite, err := checker.Load(context.Background(), r.Job)
+	if err != nil {
+		say(message{Error: err.Error()})
+		return nil
+	}
+	say(message{Checks: suite.Checks()})
+	for i := 0; i < len(suite.Checks()) && !r.Job.ListOnly; i++ {
+		say(message{Done: new(suite.Run(i))})
+	}
+	return nil
+}
+
+// watchMemory ends the process once it holds more than the limit. The interpreter has no limit of its own.
+func watchMemory(limit int) {
+	// Checks are short and make much garbage, so collecting early would only waste time.
+	const startCollecting = 32 << 20
+	ballast := make([]byte, min(startCollecting, limit/8))
+	debug.SetMemoryLimit(int64(limit) * 3 / 4)
+	debug.SetMaxStack(limit / 2)
+	held := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	for range time.Tick(10 * time.Millisecond) {
+		// Garbage gets some leeway, since how much there is depends on the collector's luck.
+		if metrics.Read(held); held[0].Value.Uint64() > uint64(limit) || held[1].Value.Uint64() > uint64(limit)*3/2 {
+			fmt.Fprintln(os.Stderr, outOfMemory)
+			os.Exit(1)
+		}
+		runtime.KeepAlive(ballast)
+	}
+}
