@@ -35,7 +35,7 @@ func Algorithms() []*collective.Algorithm {
 			Offload: offload{recursiveDoublingBarrier, job.roundNeeds, job.recursiveDoublingBarrier, "2c + lg p α, and 2α to fold p to a power of two"}.prepare},
 		{Kind: collective.KindBcast, Name: "triggered", Summary: "the NICs push one segment through bounce buffers, or pull several down a tree",
 			Radix: 2, Segmented: true, Segment: usualSegment,
-			Offload: offload{newBroadcast, job.bcastNeeds, job.bcast, "2c + ⌈log_k p⌉ (α + (k-1) nβ), with 3α a level for several segments"}.prepare},
+			Offload: offload{newBroadcast, job.bcastNeeds, job.bcast, "2c + ⌈log_k p⌉ (α + (k-1) nβ) for one segment; else k nβ, and 3α and k segments for each level"}.prepare},
 		{Kind: collective.KindAllreduce, Name: "triggered", Summary: "the NICs swap and combine vectors by recursive doubling", Segmented: true, Segment: usualSegment,
 			Offload: offload{newAllreduce, job.allreduceNeeds, job.allreduce, "2c + lg p (α + nβ + n max(β, γ)) for each segment, and two more rounds to fold p"}.prepare},
 	}
@@ -46,8 +46,14 @@ func (j job) treeNeeds() needs { return needs{portals: 2, counters: 2} }
 func (j job) roundNeeds() needs { return needs{portals: j.rounds + 1, counters: j.rounds + 1} }
 
 func (j job) bcastNeeds() needs {
-	links := len(distances(j.ranks, j.radix))
-	return needs{portals: 1 + 2*links, counters: 2 + 2*links, buffers: links}
+	need := needs{portals: pullPortals(j.radix), counters: 1}
+	if j.pulls {
+		need.counters += j.radix + 2
+	}
+	if links := len(distances(j.ranks, j.radix)); j.pushes {
+		need = needs{need.portals + 2*links, need.counters + 2*links, links}
+	}
+	return need
 }
 
 func (j job) allreduceNeeds() needs {
@@ -100,7 +106,9 @@ func newShape(w *collective.Workload, choice collective.Choice, first int) *shap
 	s.segment = max(s.segment/item, 1) * item
 	for _, size := range w.Sizes {
 		if size <= s.segment {
-			s.short = max(s.short, size)
+			s.short, s.pushes = max(s.short, size), true
+		} else {
+			s.pulls = true
 		}
 	}
 	return s

@@ -24,9 +24,13 @@ func (j job) bcast(size int) engine.Time {
 	if size <= j.segment {
 		return 2*j.command + times(j.rounds, j.alpha+times(j.radix-2, j.gap)+times(j.radix-1, j.beta.Times(size)))
 	}
-	// A segment takes a notice, a get and its reply, and the root serves all its children.
-	serving := j.beta.Times(size) + times(2*j.segments(size), j.gap)
-	return 2*j.command + times(j.rounds, 3*j.alpha) + times(len(distances(j.ranks, j.radix)), serving)
+	// A segment takes a notice, a get and its reply, and a rank serves its children in turn.
+	children, levels := min(j.radix, j.ranks-1), 0
+	for tree, rank := pattern.Kary(j.ranks, 0, j.radix), j.ranks-1; rank > 0; rank = tree.Parent(rank) {
+		levels++
+	}
+	segment := times(children, j.beta.Times(j.segment)+2*j.gap)
+	return 2*j.command + times(levels, 3*j.alpha) + times(j.segments(size)+levels-1, segment)
 }
 
 func (j job) allreduce(size int) engine.Time {

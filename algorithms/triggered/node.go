@@ -21,7 +21,9 @@ type shape struct {
 	radix   int
 	segment int // the most bytes in one message; at least 1
 	short   int // the largest call that fits one segment
-	first   int // of the algorithm's portals, which it counts from 0
+	// Whether any call fits one segment, and whether any does not.
+	pushes, pulls bool
+	first         int // of the algorithm's portals, which it counts from 0
 }
 
 // node is a rank with its NIC.
@@ -40,6 +42,11 @@ func (n node) listen(portal int, name string, memory fabric.Buffer) *portals.Cou
 
 func (n node) put(b fabric.Buffer, rank, portal int) portals.Op {
 	return portals.Op{Kind: portals.Put, Buffer: b, Rank: rank, Index: n.first + portal}
+}
+
+// get reads from a rank's own buffer, and counts once the bytes are here.
+func (n node) get(b fabric.Buffer, rank, offset int, fetched *portals.Counter) portals.Op {
+	return portals.Op{Kind: portals.Get, Buffer: b, Rank: rank, Index: n.first + userBuffer, Offset: offset, Counter: fetched}
 }
 
 // notice is an empty put that only steers the data.
