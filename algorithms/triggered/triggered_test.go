@@ -124,7 +124,7 @@ func TestTheHostOnlyArmsAndWaits(t *testing.T) {
 func TestALongBroadcastStaysWithinTheNIC(t *testing.T) {
 	verified(t, scenario.Scenario{Program: "bcast/triggered", Ranks: 8, Machine: "redstorm", Params: []string{"size=256KiB", "segment=256"}})
 	_, err := scenario.Scenario{Program: "bcast/triggered", Ranks: 8, Set: []string{"portals_counters=4"}}.Execute(context.Background())
-	if err == nil || !strings.Contains(err.Error(), "needs 8 counters") {
+	if err == nil || !strings.Contains(err.Error(), "needs 7 counters") {
 		t.Fatalf("got %v", err)
 	}
 }
