@@ -34,12 +34,16 @@ func (c *Comm) Begin(call Collective) *Comm {
 	return c.Inner()
 }
 
+// CheckRoot fails the rank if a root is none of the communicator's ranks.
+func (c *Comm) CheckRoot(root int) {
+	if uint(root) >= uint(c.size) {
+		c.Refuse("the root is a rank of the communicator, and the same on all of them", "has %s, but ranks run 0..%d", valueText("root", root), c.size-1)
+	}
+}
+
 // checkCollective runs on c's thread for a call on a communicator. It returns nil in an unchecked run.
 func (c *Comm) checkCollective(on *Comm, call *Collective) *round {
-	if uint(call.Root) >= uint(c.size) {
-		c.Refuse("the root is a rank of the communicator, and the same on all of them",
-			"has root %d, but ranks run 0..%d", call.Root, c.size-1)
-	}
+	c.CheckRoot(call.Root)
 	if !c.Fabric.Checked {
 		return nil
 	}

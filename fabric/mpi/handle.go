@@ -171,19 +171,19 @@ func (g *guard) Touched(offset, size int, write bool) {
 		if write {
 			verb = "writes"
 		}
-		g.handle.ReportUse(verb + " a buffer" + atText(g.handle.comm.Locate()))
+		h := g.handle
+		h.comm.ReportInUse(verb+" a buffer"+atText(h.comm.Locate()), h.call, h.place)
 	}
 }
 
-// ReportUse reports that the program, at its present line, uses the pending request's buffer.
-// The text completes "rank 0 ...": "writes a buffer at ring.c:9".
-func (h *Handle) ReportUse(use string) {
-	c := h.comm
+// ReportInUse reports that the program, at its present line, uses the buffer of an earlier call that is
+// still under way. The use completes "rank 0 ...": "writes a buffer at ring.c:9".
+func (c *Comm) ReportInUse(use, call string, place *trace.Place) {
 	c.Fabric.Report(trace.Finding{
 		Kind:    trace.BufferInUse,
-		Message: fmt.Sprintf("rank %d %s while its %s%s is still using it", c.ID, use, h.call, atText(h.place)),
-		Hint:    "a buffer belongs to its request until a Wait or a Test completes it: wait first, or use another buffer",
-	}.At(c.ID, h.place).At(c.ID, c.Place()))
+		Message: fmt.Sprintf("rank %d %s while its %s%s is still using it", c.ID, use, call, atText(place)),
+		Hint:    "a buffer belongs to a nonblocking call until a Wait, a Test or the end of its epoch: complete that first, or use another buffer",
+	}.At(c.ID, place).At(c.ID, c.Place()))
 }
 
 // ReportOverlap reports that the present call sends from and receives into the same bytes.

@@ -30,6 +30,7 @@ type user struct {
 	attached int
 	buffered []*Request
 	spin     spin
+	watch    watch
 }
 
 func newLibrary(f *fabric.Fabric) *library {

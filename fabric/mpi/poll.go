@@ -40,8 +40,32 @@ type polling struct {
 
 // Wtime returns the simulated time in seconds.
 func (c *Comm) Wtime() float64 {
-	c.user().spin.timed = true
+	u := c.user()
+	u.spin.timed = true
+	w, place := &u.watch, trace.Place{}
+	if at := c.Locate(); at != nil {
+		place = *at
+	}
+	if w.last != c.Now() || w.place != place {
+		*w = watch{place: place, since: c.Now()}
+	}
+	// Computation is free, so a loop that waits for the clock would never see it move.
+	if w.reads++; w.reads > exactPolls {
+		c.Spend(c.longPoll(w.since), trace.Polling, "watching the clock")
+	}
+	w.last = c.Now()
 	return c.Now().Seconds()
+}
+
+// watch is a series of looks at the clock from one line, with no time spent between them.
+type watch struct {
+	place       trace.Place
+	reads       int
+	since, last engine.Time
+}
+
+func (c *Comm) longPoll(since engine.Time) engine.Time {
+	return max(c.Fabric.Machine.Poll, min((c.Now()-since)/pollGrowth, longestPoll))
 }
 
 // poll spends the time of one test or probe. Its caller must tell polled what it found.
@@ -56,7 +80,7 @@ func (c *Comm) poll() {
 		s.polls, s.since = 0, c.Now()
 	}
 	if s.polls >= exactPolls && (l.polling.busy || s.timed) {
-		duration = max(duration, min((c.Now()-s.since)/pollGrowth, longestPoll))
+		duration = c.longPoll(s.since)
 	}
 	c.Spend(duration, trace.Polling, "polling")
 	s.polls, s.last, s.timed = s.polls+1, c.Now(), false

@@ -10,12 +10,16 @@ import (
 	"fabriclab/algorithms/goal"
 	"fabriclab/algorithms/program"
 	"fabriclab/engine/input"
+	"fabriclab/labs/native"
 )
 
 // Load finds the scenario's program in the catalog, or reads its file.
 func (s Scenario) Load() (*program.Program, error) {
 	if s.Loaded != nil {
 		return s.Loaded, nil
+	}
+	if native.Handles(s.Program) {
+		return native.Load(s.Program, native.Options{Flags: s.CFlags, Sources: s.Sources})
 	}
 	switch strings.ToLower(filepath.Ext(s.Program)) {
 	case ".goal":

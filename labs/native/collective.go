@@ -1,0 +1,244 @@
+package native
+
+import (
+	"slices"
+	"strings"
+
+	"fabriclab/algorithms/collective"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+)
+
+// plan is a collective whose buffers have been read, to run now or as a request.
+type plan func(*mpi.Comm)
+
+// defineCollective defines a collective in both forms. It is given the communicator, which is its last parameter.
+func defineCollective(name, parameters, attach string, prepare func(*call, *mpi.Comm) plan) {
+	parameters += "MPI_Comm comm"
+	define(name, parameters, 0, func(c *call) {
+		comm := c.lastComm()
+		prepare(c, comm)(comm)
+		c.deliver(c.uses, whole)
+	}).attach = attach
+	define("I"+strings.ToLower(name), parameters+andStarted, 0, func(c *call) {
+		comm := c.lastComm()
+		c.started(&request{handle: comm.StartCollective(prepare(c, comm))})
+	}).attach = attach
+}
+
+const (
+	sendBlock    = "const void *sendbuf, int sendcount, MPI_Datatype sendtype, "
+	sendBlocks   = "const void *sendbuf, const int *sendcounts, const int *sdispls, MPI_Datatype sendtype, "
+	receiveBlock = "void *recvbuf, int recvcount, MPI_Datatype recvtype, "
+	receiveMany  = "void *recvbuf, const int *recvcounts, const int *rdispls, MPI_Datatype recvtype, "
+	rooted       = "int root, "
+	attachBlock  = "attach(sendbuf, sendcount, size_of(sendtype))"
+)
+
+func init() {
+	defineCollective("Barrier", "", "1", func(*call, *mpi.Comm) plan { return func(comm *mpi.Comm) { collective.Barrier(comm) } })
+	defineCollective("Bcast", "void *buf, int count, MPI_Datatype datatype, "+rooted, "1", bcast)
+	defineCollective("Gather", sendBlock+receiveBlock+rooted, attachBlock, gather)
+	defineCollective("Gatherv", sendBlock+receiveMany+rooted, attachBlock, gatherv)
+	defineCollective("Scatter", sendBlock+receiveBlock+rooted, "1", scatter)
+	defineCollective("Scatterv", sendBlocks+receiveBlock+rooted, "1", scatterv)
+	defineCollective("Allgather", sendBlock+receiveBlock, attachBlock, func(c *call, comm *mpi.Comm) plan {
+		send, all := c.inputOrInPlace(c.triple(), 1, true), c.triple()
+		recv := c.outputFor(send, c.region(all, comm.Size()))
+		return func(comm *mpi.Comm) { collective.Allgather(comm, send, recv) }
+	})
+	defineCollective("Allgatherv", sendBlock+receiveMany, attachBlock, func(c *call, comm *mpi.Comm) plan {
+		send := c.inputOrInPlace(c.triple(), 1, true)
+		all := c.blocks(c.layout(), comm.Size(), false)
+		recv := all.cut(c.outputFor(send, all.region))
+		return func(comm *mpi.Comm) { collective.Allgatherv(comm, send, recv) }
+	})
+	defineCollective("Alltoall", sendBlock+receiveBlock, "1", func(c *call, comm *mpi.Comm) plan {
+		send := c.inputOrInPlace(c.triple(), comm.Size(), true)
+		recv := c.outputFor(send, c.region(c.triple(), comm.Size()))
+		return func(comm *mpi.Comm) { collective.Alltoall(comm, send, recv) }
+	})
+	defineCollective("Alltoallv", sendBlocks+receiveMany, "1", func(c *call, comm *mpi.Comm) plan { return alltoallv(c, comm, false) })
+	const typeEach = "const void *sendbuf, const int *sendcounts, const int *sdispls, const MPI_Datatype *sendtypes, " +
+		"void *recvbuf, const int *recvcounts, const int *rdispls, const MPI_Datatype *recvtypes, "
+	defineCollective("Alltoallw", typeEach, "1", func(c *call, comm *mpi.Comm) plan { return alltoallv(c, comm, true) })
+	defineNeighborhood("Neighbor_allgather", false, false)
+	defineNeighborhood("Neighbor_allgatherv", false, true)
+	defineNeighborhood("Neighbor_alltoall", true, false)
+	defineNeighborhood("Neighbor_alltoallv", true, true)
+}
+
+// root is checked before the buffers, whose meaning depends on it.
+func (c *call) root(comm *mpi.Comm) (root int, here bool) {
+	root = c.int()
+	comm.CheckRoot(root)
+	return root, root == comm.Rank()
+}
+
+func (c *call) inputOrInPlace(t triple, times int, allowed bool) fabric.Buffer {
+	if allowed && t.address.value == inPlace {
+		return collective.InPlace
+	}
+	return c.in(c.region(t, times))
+}
+
+// outputFor returns a receive buffer, which also holds the input if that is in place.
+func (c *call) outputFor(send fabric.Buffer, r region) fabric.Buffer {
+	if send == collective.InPlace {
+		return c.inOut(r)
+	}
+	return c.out(r)
+}
+
+func (c *call) scatterOutput(t triple, isRoot bool) fabric.Buffer {
+	if isRoot && t.address.value == inPlace {
+		return collective.InPlace
+	}
+	return c.out(c.region(t, 1))
+}
+
+// layout is a v-form's buffer, counts, displacements and datatype as they were passed.
+type layout struct{ address, counts, displacements, datatype argument }
+
+func (c *call) layout() layout { return layout{c.take(), c.take(), c.take(), c.take()} }
+
+// blocks is a region of one block for each peer.
+type blocks struct {
+	region
+	shapes []fabric.Buffer
+}
+
+// blocks checks a layout. With typeEach, each block has its own datatype and its displacement is in bytes.
+func (c *call) blocks(l layout, peers int, typeEach bool) blocks {
+	b := blocks{region: c.emptyRegion(l.address)}
+	counts, displacements := c.array(l.counts, peers, intSize), c.array(l.displacements, peers, intSize)
+	var types []int
+	if typeEach {
+		types = c.array(l.datatype, peers, wordSize)
+	}
+	for peer, count := range counts {
+		if c.countOf(argument{int64(count), l.counts.index}); typeEach && count == 0 {
+			b.shapes = append(b.shapes, fabric.Buffer{})
+			continue
+		}
+		if typeEach {
+			l.datatype.value = int64(types[peer])
+		}
+		t, offset := c.committed(l.datatype), displacements[peer]
+		if !typeEach {
+			offset *= t.Extent
+		}
+		c.extend(&b.region, offset, count, t)
+		b.shapes = append(b.shapes, fabric.Phantom(t.Element, count*t.Size/t.Element.Size()))
+	}
+	return b
+}
+
+func (b blocks) cut(all fabric.Buffer) []fabric.Buffer {
+	parts, at := make([]fabric.Buffer, len(b.shapes)), 0
+	for i, shape := range b.shapes {
+		parts[i] = all.Slice(at, at+shape.Size())
+		parts[i].Type, at = shape.Type, at+shape.Size()
+	}
+	return parts
+}
+
+func bcast(c *call, comm *mpi.Comm) plan {
+	t := c.triple()
+	root, here := c.root(comm)
+	take := c.out
+	if here {
+		take = c.in
+	}
+	data := take(c.region(t, 1))
+	return func(comm *mpi.Comm) { collective.Bcast(comm, data, root) }
+}
+
+func gather(c *call, comm *mpi.Comm) plan {
+	mine, all := c.triple(), c.triple()
+	root, here := c.root(comm)
+	send, recv := c.inputOrInPlace(mine, 1, here), fabric.Buffer{}
+	if here {
+		recv = c.outputFor(send, c.region(all, comm.Size()))
+	}
+	return func(comm *mpi.Comm) { collective.Gather(comm, send, recv, root) }
+}
+
+func gatherv(c *call, comm *mpi.Comm) plan {
+	mine, all := c.triple(), c.layout()
+	root, here := c.root(comm)
+	send, recv := c.inputOrInPlace(mine, 1, here), []fabric.Buffer(nil)
+	if here {
+		b := c.blocks(all, comm.Size(), false)
+		recv = b.cut(c.outputFor(send, b.region))
+	}
+	return func(comm *mpi.Comm) { collective.Gatherv(comm, send, recv, root) }
+}
+
+func scatter(c *call, comm *mpi.Comm) plan {
+	all, mine := c.triple(), c.triple()
+	root, here := c.root(comm)
+	var send fabric.Buffer
+	if here {
+		send = c.in(c.region(all, comm.Size()))
+	}
+	recv := c.scatterOutput(mine, here)
+	return func(comm *mpi.Comm) { collective.Scatter(comm, send, recv, root) }
+}
+
+func scatterv(c *call, comm *mpi.Comm) plan {
+	all, mine := c.layout(), c.triple()
+	root, here := c.root(comm)
+	var send []fabric.Buffer
+	if here {
+		b := c.blocks(all, comm.Size(), false)
+		send = b.cut(c.in(b.region))
+	}
+	recv := c.scatterOutput(mine, here)
+	return func(comm *mpi.Comm) { collective.Scatterv(comm, send, recv, root) }
+}
+
+func alltoallv(c *call, comm *mpi.Comm, typeEach bool) plan {
+	sends, input := []fabric.Buffer(nil), collective.InPlace
+	if l := c.layout(); l.address.value != inPlace {
+		b := c.blocks(l, comm.Size(), typeEach)
+		input = c.in(b.region)
+		sends = b.cut(input)
+	}
+	b := c.blocks(c.layout(), comm.Size(), typeEach)
+	receives := b.cut(c.outputFor(input, b.region))
+	return func(comm *mpi.Comm) { collective.Alltoallv(comm, sends, receives) }
+}
+
+// defineNeighborhood defines a collective that sends each neighbor its own block, or all the same one.
+func defineNeighborhood(name string, own, varying bool) {
+	send, receive := sendBlock, receiveBlock
+	if varying {
+		receive = receiveMany
+	}
+	if varying && own {
+		send = sendBlocks
+	}
+	defineCollective(name, send+receive, "1", func(c *call, comm *mpi.Comm) plan {
+		peers := len(comm.Neighbors())
+		var sends []fabric.Buffer
+		if own {
+			b := c.neighborBlocks(peers, varying)
+			sends = b.cut(c.in(b.region))
+		} else {
+			sends = slices.Repeat([]fabric.Buffer{c.in(c.region(c.triple(), 1))}, peers)
+		}
+		// The block of a neighbor that is MPI_PROC_NULL stays as it was.
+		b := c.neighborBlocks(peers, varying)
+		receives := b.cut(c.inOut(b.region))
+		return func(comm *mpi.Comm) { comm.NeighborExchange(name, sends, receives) }
+	})
+}
+
+func (c *call) neighborBlocks(peers int, varying bool) blocks {
+	if varying {
+		return c.blocks(c.layout(), peers, false)
+	}
+	r := c.region(c.triple(), peers)
+	return blocks{r, slices.Repeat([]fabric.Buffer{fabric.Phantom(r.element, r.size/r.element.Size()/max(peers, 1))}, peers)}
+}

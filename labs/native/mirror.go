@@ -1,0 +1,78 @@
+package native
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+
+	"fabriclab/fabric/window"
+	"fabriclab/labs/native/datatype"
+)
+
+// mirror is a window, whose memory is both in the process and in lab. Each side's
+// changes since they last agreed are copied to the other when the rank makes a call.
+type mirror struct {
+	*window.Window
+	datatype.Run // in the process
+	agreed       []byte
+	allocated    bool
+	// lent holds the buffers of the operations that are under way, by target.
+	lent map[int][]settlement
+}
+
+// pull takes in what the program has stored in its windows.
+func (s *session) pull() {
+	for _, m := range s.mirrors {
+		now := s.fetch([]datatype.Run{m.Run})
+		for changed := range changes(m.agreed, now) {
+			copy(m.Memory.Bytes()[changed.At:], now[changed.At:changed.End()])
+		}
+	}
+}
+
+// push hands over what has come for the program without a call of its own to receive it.
+func (s *session) push() {
+	for _, m := range s.mirrors {
+		var runs []datatype.Run
+		var data []byte
+		for changed := range changes(m.agreed, m.Memory.Bytes()) {
+			runs, data = append(runs, datatype.Run{At: m.At + changed.At, Size: changed.Size}), append(data, m.Memory.Bytes()[changed.At:changed.End()]...)
+		}
+		s.write(runs, data)
+	}
+	if len(s.orphans) > 0 {
+		s.orphans = slices.DeleteFunc(s.orphans, s.deliverOrphan)
+	}
+}
+
+// changes yields the runs in which now differs from known, and brings known up to date.
+func changes(known, now []byte) iter.Seq[datatype.Run] {
+	const page = 1024
+	return func(yield func(datatype.Run) bool) {
+		for start := 0; start < len(known); start += page {
+			end := min(start+page, len(known))
+			if bytes.Equal(known[start:end], now[start:end]) {
+				continue
+			}
+			for at := start; at < end; at++ {
+				from := at
+				for at < end && known[at] != now[at] {
+					known[at] = now[at]
+					at++
+				}
+				if at > from && !yield(datatype.Run{At: from, Size: at - from}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// touch shows the race check a call's buffer that lies in the window.
+func (m *mirror) touch(u *use) {
+	for _, run := range u.runs {
+		if meet(run, m.Run) {
+			m.Memory.Slice(max(run.At, m.At)-m.At, min(run.End(), m.End())-m.At).Touch(u.receiving)
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package native
+
+import (
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+	"fabriclab/labs/native/datatype"
+)
+
+const (
+	sendParameters    = "const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm"
+	receiveParameters = "void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm"
+	andStatus         = ", MPI_Status *status"
+	andStarted        = ", MPI_Request *started"
+	attachBuffer      = "attach(buf, count, size_of(datatype))"
+)
+
+func init() {
+	for mode, names := range [...][2]string{
+		mpi.Standard: {"Send", "Isend"}, mpi.Synchronous: {"Ssend", "Issend"}, mpi.Buffered: {"Bsend", "Ibsend"}, mpi.Ready: {"Rsend", "Irsend"},
+	} {
+		defineSends(mpi.Mode(mode), names[0], names[1])
+	}
+	define("Recv", receiveParameters+andStatus, 0, func(c *call) {
+		r, source, tag, comm := c.message()
+		c.received(comm.Recv(c.out(r), source, tag))
+	})
+	define("Irecv", receiveParameters+andStarted, ahead, func(c *call) {
+		r, source, tag, comm := c.message()
+		c.started(&request{handle: comm.StartRecv(c.out(r), source, tag), sized: true})
+	}).attach = attachBuffer
+	define("Recv_init", receiveParameters+andStarted, 0, func(c *call) {
+		r, source, tag, comm := c.message()
+		u := c.newUse(r, true)
+		c.register(&request{handle: comm.RecvInit(u.data, source, tag), uses: []*use{u}, sized: true})
+	})
+	define("Sendrecv", "const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, "+
+		"void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm"+andStatus, 0, func(c *call) {
+		out, dest, sendTag := c.addressed()
+		in, source, receiveTag := c.addressed()
+		c.received(c.comm().Sendrecv(c.in(out), dest, sendTag, c.out(in), source, receiveTag))
+	}).attach = "dest == MPI_PROC_NULL || attach(sendbuf, sendcount, size_of(sendtype))"
+	define("Sendrecv_replace", "void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm"+andStatus, 0, func(c *call) {
+		b, dest, sendTag, source, receiveTag := c.inOut(c.region(c.triple(), 1)), c.int(), c.int(), c.int(), c.int()
+		c.received(c.comm().SendrecvReplace(b, dest, sendTag, source, receiveTag))
+	}).attach = attachBuffer
+	define("Probe", "int source, int tag, MPI_Comm comm"+andStatus, 0, func(c *call) {
+		source, tag := c.int(), c.int()
+		c.giveStatuses(encode(c.comm().Probe(source, tag), false))
+	})
+	define("Iprobe", "int source, int tag, MPI_Comm comm, int *flag"+andStatus, 0, func(c *call) {
+		source, tag := c.int(), c.int()
+		status, found := c.comm().Iprobe(source, tag)
+		if c.give(truth(found)); found {
+			c.giveStatuses(encode(status, false))
+		}
+	})
+	define("Buffer_attach", "void *buffer, int size", 0, func(c *call) {
+		address, size := c.take(), c.count()
+		if c.world.Attach(size); size > 0 {
+			c.attached = [2]int{c.pointerOf(address), size}
+		}
+	})
+	define("Buffer_detach", "void *buffer, int *size", 0, func(c *call) {
+		c.world.Detach()
+		c.giveWord(c.attached[0])
+		c.give(c.attached[1])
+		c.attached = [2]int{}
+	})
+	defineStatusQueries()
+}
+
+func defineSends(mode mpi.Mode, blocking, nonblocking string) {
+	const attach = "dest == MPI_PROC_NULL || " + attachBuffer
+	traits := ahead
+	// That Ssend has returned is an answer: the receiver has come that far.
+	if mode == mpi.Synchronous {
+		traits = 0
+	}
+	define(blocking, sendParameters, traits, func(c *call) {
+		r, dest, tag, comm := c.message()
+		comm.SendIn(mode, c.in(r), dest, tag)
+	}).attach = attach
+	define(nonblocking, sendParameters+andStarted, ahead, func(c *call) {
+		r, dest, tag, comm := c.message()
+		c.started(&request{handle: comm.StartSend(mode, c.in(r), dest, tag)})
+	}).attach = attach
+	define(blocking+"_init", sendParameters+andStarted, 0, func(c *call) {
+		r, dest, tag, comm := c.message()
+		u := c.newUse(r, false)
+		c.register(&request{handle: comm.SendInit(mode, u.data, dest, tag), uses: []*use{u}})
+	})
+}
+
+// addressed takes a buffer with its peer and tag. For MPI_PROC_NULL the buffer need not exist.
+func (c *call) addressed() (r region, peer, tag int) {
+	t, peer, tag := c.triple(), c.int(), c.int()
+	if peer == mpi.ProcNull {
+		c.countOf(t.count)
+		t.count.value = 0
+	}
+	return c.region(t, 1), peer, tag
+}
+
+func (c *call) message() (r region, peer, tag int, comm *mpi.Comm) {
+	r, peer, tag = c.addressed()
+	return r, peer, tag, c.comm()
+}
+
+func (c *call) received(status mpi.Status) {
+	c.deliver(c.uses, status.Size)
+	c.giveStatuses(encode(status, false))
+}
+
+// status is an MPI_Status: source, tag, error, whether it was cancelled, and two words of size.
+type status [6]int32
+
+func encode(s mpi.Status, cancelled bool) status {
+	return status{int32(s.Source), int32(s.Tag), 0, int32(truth(cancelled)), int32(s.Size), int32(s.Size >> 32)}
+}
+
+func (c *call) giveStatuses(statuses ...status) {
+	if a := c.take(); a.value != 0 {
+		bytes := fabric.Wrap(fabric.Byte, statuses).Bytes()
+		c.write([]datatype.Run{{At: c.pointerOf(a), Size: len(bytes)}}, bytes)
+	}
+}
+
+func defineStatusQueries() {
+	const parameters, attach = "const MPI_Status *status, MPI_Datatype datatype, int *count", "attach(status, 1, sizeof *status)"
+	// counting's unit is the bytes of one of the things that it counts.
+	counting := func(unit func(t *typeObject) (bytes, things int)) func(*call) {
+		return func(c *call) {
+			size := c.array(c.take(), 3, wordSize)[2]
+			switch bytes, things := unit(c.datatype()); {
+			case bytes == 0:
+				c.give(0)
+			case size*things%bytes != 0:
+				c.give(undefined)
+			default:
+				c.give(size * things / bytes)
+			}
+		}
+	}
+	define("Get_count", parameters, local, counting(func(t *typeObject) (int, int) { return t.Size, 1 })).attach = attach
+	define("Get_elements", parameters, local, counting(func(t *typeObject) (int, int) { return t.Size, t.Elements })).attach = attach
+	define("Test_cancelled", "const MPI_Status *status, int *flag", local, func(c *call) { c.give(c.ints(4)[3]) }).attach = attach
+}

@@ -1,0 +1,138 @@
+package native
+
+import (
+	"slices"
+
+	"fabriclab/algorithms/collective"
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+	"fabriclab/labs/native/datatype"
+	"fabriclab/labs/native/wire"
+)
+
+func init() {
+	const (
+		buffers    = "const void *sendbuf, void *recvbuf, "
+		operator   = "MPI_Datatype datatype, MPI_Op op, "
+		parameters = buffers + "int count, " + operator
+		attach     = "attach(sendbuf == MPI_IN_PLACE ? recvbuf : sendbuf, count, size_of(datatype))"
+	)
+	type everywhere func(*mpi.Comm, fabric.Buffer, fabric.Buffer, *mpi.Op, ...collective.Choice)
+	for name, run := range map[string]everywhere{"Allreduce": collective.Allreduce, "Scan": collective.Scan, "Exscan": collective.Exscan} {
+		defineCollective(name, parameters, attach, func(c *call, comm *mpi.Comm) plan {
+			in, out, op := c.reduction()
+			send, recv := c.inputOrInPlace(in, 1, true), fabric.Buffer{}
+			if name != "Exscan" || comm.Rank() > 0 || send == collective.InPlace {
+				recv = c.outputFor(send, c.region(out, 1))
+			}
+			return func(comm *mpi.Comm) { run(comm, send, recv, op) }
+		})
+	}
+	defineCollective("Reduce", parameters+rooted, attach, func(c *call, comm *mpi.Comm) plan {
+		in, out, op := c.reduction()
+		root, here := c.root(comm)
+		send, recv := c.inputOrInPlace(in, 1, here), fabric.Buffer{}
+		if here {
+			recv = c.outputFor(send, c.region(out, 1))
+		}
+		return func(comm *mpi.Comm) { collective.Reduce(comm, send, recv, op, root) }
+	})
+	defineCollective("Reduce_scatter_block", parameters, "1", func(c *call, comm *mpi.Comm) plan {
+		in, out, op := c.reduction()
+		return c.reduceScatter(comm, in, out, op, slices.Repeat([]int{c.countOf(in.count)}, comm.Size()))
+	})
+	defineCollective("Reduce_scatter", buffers+"const int *recvcounts, "+operator, "1", func(c *call, comm *mpi.Comm) plan {
+		in, out, op := c.reduction()
+		return c.reduceScatter(comm, in, out, op, c.array(in.count, comm.Size(), intSize))
+	})
+	define("Reduce_local", "const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op", 0, func(c *call) {
+		in, out, op := c.reduction()
+		c.world.Combine(op, c.in(c.region(in, 1)), c.inOut(c.region(out, 1)))
+		c.deliver(c.uses, whole)
+	})
+	define("Op_create", "MPI_User_function *function, int commute, MPI_Op *op", local, func(c *call) {
+		c.giveNew(opKind, &opObject{function: int64(c.pointer()), op: &mpi.Op{Name: "a user-defined operator", Commutative: c.int() != 0}})
+	})
+	define("Op_free", "MPI_Op *op", local, func(c *call) { free[*opObject](c, opKind) })
+	define("Op_commutative", "MPI_Op op, int *commute", local, func(c *call) {
+		o := objectOf[*opObject](c, opKind, c.take())
+		c.give(truth(o.op == nil || o.op.Commutative))
+	})
+}
+
+func (c *call) reduction() (in, out triple, op *mpi.Op) {
+	send, recv, count, t := c.take(), c.take(), c.take(), c.take()
+	if op = c.operator(t, c.take()); op == mpi.Replace || op == mpi.NoOp {
+		c.refuse("that operator is for MPI_Accumulate and its relatives", "has the operator MPI_%s", op.Name)
+	}
+	return triple{send, count, t}, triple{recv, count, t}, op
+}
+
+func (c *call) reduceScatter(comm *mpi.Comm, in, out triple, op *mpi.Op, counts []int) plan {
+	sizes := make([]int, len(counts))
+	in.count.value, out.count.value = 0, int64(counts[comm.Rank()])
+	for rank, count := range counts {
+		sizes[rank] = c.countOf(argument{int64(count), in.count.index}) * c.committed(in.datatype).Size
+		in.count.value += int64(count)
+	}
+	var send fabric.Buffer
+	if in.address.value == inPlace {
+		in.address = out.address
+		send = c.load(c.newUse(c.region(in, 1), false))
+	} else {
+		send = c.in(c.region(in, 1))
+	}
+	recv := c.out(c.region(out, 1))
+	return func(comm *mpi.Comm) { collective.ReduceScatter(comm, send, recv, sizes, op) }
+}
+
+// longDoubleOps are numbered as the shim numbers them.
+var longDoubleOps = []*mpi.Op{mpi.Sum, mpi.Prod, mpi.Max, mpi.Min}
+
+// operator returns an operator on a datatype's packed bytes.
+func (c *call) operator(typeHandle, opHandle argument) *mpi.Op {
+	t, o := c.committed(typeHandle), objectOf[*opObject](c, opKind, opHandle)
+	switch {
+	case o.function != 0:
+		return c.applied(*o.op, o.function, typeHandle.value, t.Type)
+	case o.op == mpi.Replace || o.op == mpi.NoOp:
+		return o.op
+	case t.base == nil:
+		c.refuse("a datatype of several types needs an operator from MPI_Op_create", "applies a predefined operator to a mixed datatype")
+	case (o.locating == nil) != (t.base.pair[0] == fabric.Byte):
+		c.refuse("MPI_MAXLOC and MPI_MINLOC go with pairs such as MPI_DOUBLE_INT and MPI_2INT, and the other operators do not",
+			"applies an operator to %s, on which it is not defined", t.base.name)
+	case o.locating != nil:
+		return o.locating(t.base.pair[0], t.base.pair[1])
+	case t.base.name == longDouble && slices.Contains(longDoubleOps, o.op):
+		return c.applied(mpi.Op{Name: o.op.Name, Commutative: true}, int64(slices.Index(longDoubleOps, o.op)), 0, t.base.Type)
+	case t.base.name == longDouble:
+		c.world.CheckOp(o.op, fabric.Float64)
+	}
+	c.world.CheckOp(o.op, t.Element)
+	return o.op
+}
+
+// applied gives an operator a function in the process, whose operands are laid out as the datatype says.
+func (s *session) applied(op mpi.Op, function, handle int64, t *datatype.Type) *mpi.Op {
+	op.Item = t.Size
+	op.Apply = func(left, right fabric.Buffer) {
+		if right.Size() == 0 {
+			return
+		}
+		count := right.Size() / t.Size
+		runs, _ := datatype.Block{Count: count, Type: t}.AppendRuns(nil) // They are part of a region that was checked.
+		span := datatype.Span(append(slices.Clip(runs), datatype.Run{At: t.Lower, Size: count * t.Extent}))
+		s.reserve(span.Size)
+		images := make([]byte, 2*span.Size)
+		datatype.Scatter(images[:span.Size], span.At, runs, left.Bytes())
+		datatype.Scatter(images[span.Size:], span.At, runs, right.Bytes())
+		name, place := s.rank.Call(), s.place
+		s.applying = true
+		image := s.ask(wire.Apply, span.Size, images, function, int64(count), handle, int64(-span.At))
+		s.applying, s.place = false, place
+		s.rank.SetCall(name, place)
+		datatype.Gather(right.Bytes(), image, span.At, runs)
+	}
+	return &op
+}

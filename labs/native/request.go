@@ -1,0 +1,202 @@
+package native
+
+import (
+	"bytes"
+
+	"fabriclab/fabric/mpi"
+	"fabriclab/labs/native/datatype"
+)
+
+// request is what an MPI_Request names.
+type request struct {
+	handle *mpi.Handle
+	uses   []*use
+	// sized is a receive, of which only the message's bytes are delivered.
+	sized bool
+	lent  bool
+}
+
+func (c *call) register(q *request) {
+	name := argument{c.arguments[len(c.arguments)-1], len(c.arguments) - 1}
+	c.objects[int64(c.pointerOf(name))] = q
+}
+
+// started makes a request of the operation that the call has begun.
+func (c *call) started(q *request) {
+	q.uses, q.lent = c.uses, true
+	c.register(q)
+	c.lend(q.uses)
+}
+
+// requests is an array of requests that a call is given.
+type requests struct {
+	*call
+	array   argument
+	names   []int
+	all     []*request // nil for MPI_REQUEST_NULL
+	handles []*mpi.Handle
+}
+
+func (c *call) requests(count int) requests {
+	list := requests{call: c, array: c.take()}
+	list.names = c.array(list.array, count, wordSize)
+	list.all, list.handles = make([]*request, count), make([]*mpi.Handle, count)
+	for i, name := range list.names {
+		if int64(name) != requestKind.null() {
+			list.all[i] = objectOf[*request](c, requestKind, argument{int64(name), list.array.index})
+			list.handles[i] = list.all[i].handle
+		}
+	}
+	return list
+}
+
+// needAll refuses null requests.
+func (list requests) needAll() requests {
+	for _, name := range list.names {
+		objectOf[*request](list.call, requestKind, argument{int64(name), list.array.index})
+	}
+	return list
+}
+
+func (list requests) forget(i int) {
+	delete(list.objects, int64(list.names[i]))
+	list.store(argument{list.array.value + int64(i*wordSize), list.array.index}, wordSize, int(requestKind.null()))
+}
+
+// complete ends some of the requests, or with nil indexes as many as there are statuses, and gives the statuses.
+func (list requests) complete(indexes []int, statuses ...mpi.Status) {
+	var settlements []settlement
+	encoded := make([]status, len(statuses))
+	for n, status := range statuses {
+		i := n
+		if indexes != nil {
+			i = indexes[n]
+		}
+		if encoded[n] = encode(status, false); i == mpi.Undefined || list.all[i] == nil {
+			continue
+		}
+		q := list.all[i]
+		encoded[n], settlements = encode(status, q.handle.Cancelled()), q.settlements(settlements, status)
+		if !q.handle.Persistent() {
+			list.forget(i)
+		}
+	}
+	list.settle(settlements)
+	list.giveStatuses(encoded...)
+}
+
+func (q *request) settlements(all []settlement, status mpi.Status) []settlement {
+	limit := whole
+	if q.sized {
+		limit = status.Size
+	}
+	for _, u := range q.uses {
+		if q.lent {
+			all = append(all, settlement{u, limit})
+		}
+	}
+	q.lent = false
+	return all
+}
+
+func (list requests) start() {
+	for _, q := range list.needAll().all {
+		for _, u := range q.uses {
+			if u.reported = false; !q.handle.Active() {
+				if list.claim(u); !u.receiving {
+					list.load(u)
+				}
+			}
+		}
+		q.handle.Start()
+		list.lend(q.uses)
+		q.lent = true
+	}
+}
+
+func (list requests) free() {
+	q := list.needAll().all[0]
+	q.handle.Free()
+	for _, s := range q.settlements(nil, mpi.Status{}) {
+		if list.endLoan(s.use); s.receiving {
+			copy(s.data.Bytes(), s.before)
+			s.before, list.orphans = bytes.Clone(s.data.Bytes()), append(list.orphans, s.use)
+		}
+	}
+	list.forget(0)
+}
+
+// deliverOrphan stores what has come for a receive whose request was freed, and reports whether anything has.
+func (s *session) deliverOrphan(u *use) bool {
+	size := len(u.before)
+	for size > 0 && u.data.Bytes()[size-1] == u.before[size-1] {
+		size--
+	}
+	s.write(datatype.Prefix(u.runs, size), u.data.Bytes())
+	return size > 0
+}
+
+func init() {
+	one := func(name, parameters string, run func(requests)) {
+		define(name, "MPI_Request *request"+parameters, 0, func(c *call) { run(c.requests(1)) }).attach = "attach(request, 1, sizeof *request)"
+	}
+	many := func(name, parameters string, run func(requests)) {
+		define(name, "int count, MPI_Request *requests"+parameters, 0, func(c *call) { run(c.requests(c.count())) }).attach = "attach(requests, count, sizeof *requests)"
+	}
+	const andStatuses, andFlag = ", MPI_Status *statuses", ", int *flag"
+	one("Start", "", requests.start)
+	many("Startall", "", requests.start)
+	one("Request_free", "", requests.free)
+	one("Cancel", "", func(l requests) { l.needAll().handles[0].Cancel() })
+	one("Wait", andStatus, func(l requests) { l.complete(nil, l.world.Wait(l.handles[0])) })
+	one("Test", andFlag+andStatus, func(l requests) {
+		status, done := l.world.Test(l.handles[0])
+		if l.give(truth(done)); done {
+			l.complete(nil, status)
+		}
+	})
+	many("Waitall", andStatuses, func(l requests) { l.complete(nil, l.world.WaitAll(l.handles)...) })
+	many("Testall", andFlag+andStatuses, func(l requests) {
+		statuses, done := l.world.TestAll(l.handles)
+		if l.give(truth(done)); done {
+			l.complete(nil, statuses...)
+		}
+	})
+	many("Waitany", ", int *index"+andStatus, func(l requests) {
+		index, status := l.world.WaitAny(l.handles)
+		l.give(index)
+		l.complete([]int{index}, status)
+	})
+	many("Testany", ", int *index"+andFlag+andStatus, func(l requests) {
+		index, status, done := l.world.TestAny(l.handles)
+		l.give(index)
+		if l.give(truth(done)); done {
+			l.complete([]int{index}, status)
+		}
+	})
+	many("Waitsome", ", int *outcount, int *indices"+andStatuses, func(l requests) { l.completeSome(l.world.WaitSome(l.handles)) })
+	many("Testsome", ", int *outcount, int *indices"+andStatuses, func(l requests) { l.completeSome(l.world.TestSome(l.handles)) })
+	define("Request_get_status", "MPI_Request request"+andFlag+andStatus, 0, peek)
+}
+
+func (list requests) completeSome(indexes []int, statuses []mpi.Status) {
+	if indexes == nil {
+		list.give(undefined)
+		return
+	}
+	list.give(len(indexes))
+	list.give(indexes...)
+	list.complete(indexes, statuses...)
+}
+
+func peek(c *call) {
+	q := &request{}
+	if name := c.take(); name.value != requestKind.null() {
+		q = objectOf[*request](c, requestKind, name)
+	}
+	status, done := c.world.Peek(q.handle)
+	if c.give(truth(done)); done {
+		c.settle(q.settlements(nil, status))
+		c.giveStatuses(encode(status, q.handle.Cancelled()))
+	}
+}

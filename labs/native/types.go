@@ -1,0 +1,184 @@
+package native
+
+import (
+	"fmt"
+	"slices"
+
+	"fabriclab/engine/trace"
+	"fabriclab/labs/native/datatype"
+)
+
+func init() {
+	const oldAndNew = "MPI_Datatype oldtype, MPI_Datatype *newtype"
+	define("Type_contiguous", "int count, "+oldAndNew, local, func(c *call) {
+		count, old := c.count(), c.datatype()
+		c.compose(old.base, 1, func(int) datatype.Block { return datatype.Block{Count: count, Type: old.Type} })
+	})
+	define("Type_vector", "int count, int blocklength, int stride, "+oldAndNew, local, func(c *call) { c.vector(false) })
+	define("Type_indexed", "int count, const int *blocklengths, const int *displacements, "+oldAndNew, local, func(c *call) { c.indexed(false, false) })
+	define("Type_create_indexed_block", "int count, int blocklength, const int *displacements, "+oldAndNew, local, func(c *call) { c.indexed(true, false) })
+	define("Type_create_hindexed_block", "int count, int blocklength, const MPI_Aint *displacements, "+oldAndNew, local, func(c *call) { c.indexed(true, true) })
+	// Older course material has MPI-1's names.
+	for _, prefix := range []string{"Type_create_", "Type_"} {
+		define(prefix+"hvector", "int count, int blocklength, MPI_Aint stride, "+oldAndNew, local, func(c *call) { c.vector(true) })
+		define(prefix+"hindexed", "int count, const int *blocklengths, const MPI_Aint *displacements, "+oldAndNew, local, func(c *call) { c.indexed(false, true) })
+		define(prefix+"struct", "int count, const int *blocklengths, const MPI_Aint *displacements, const MPI_Datatype *types, MPI_Datatype *newtype", local, structure)
+	}
+	for _, name := range []string{"Get_address", "Address"} {
+		define(name, "const void *location, MPI_Aint *address", local, func(c *call) { c.giveWord(int(c.take().value)) })
+	}
+	define("Type_create_subarray", "int ndims, const int *sizes, const int *subsizes, const int *starts, int order, "+oldAndNew, local, subarray)
+	define("Type_create_resized", "MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype", local, func(c *call) {
+		old := c.datatype()
+		c.giveNew(datatypeKind, &typeObject{Type: old.Resized(int(c.take().value), int(c.take().value)), base: old.base})
+	})
+	define("Type_dup", oldAndNew, local, func(c *call) {
+		old := c.datatype()
+		c.giveNew(datatypeKind, &typeObject{Type: old.Type, base: old.base, committed: old.committed})
+	})
+	define("Type_commit", "MPI_Datatype *datatype", local, func(c *call) {
+		if t := objectOf[*typeObject](c, datatypeKind, c.through(c.take())); !t.committed {
+			t.committed = true
+		}
+	})
+	define("Type_free", "MPI_Datatype *datatype", local, func(c *call) { free[*typeObject](c, datatypeKind) })
+	defineTypeQueries()
+	definePacking()
+}
+
+func defineTypeQueries() {
+	define("Type_size", "MPI_Datatype datatype, int *size", local, func(c *call) { c.give(c.datatype().Size) })
+	define("Type_extent", "MPI_Datatype datatype, MPI_Aint *extent", local, func(c *call) { c.giveWord(c.datatype().Extent) })
+	define("Type_get_extent", "MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent", local, func(c *call) {
+		t := c.datatype()
+		c.giveWord(t.Lower)
+		c.giveWord(t.Extent)
+	})
+	define("Type_get_true_extent", "MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent", local, func(c *call) {
+		span := datatype.Span(c.datatype().Runs)
+		c.giveWord(span.At)
+		c.giveWord(span.Size)
+	})
+	defineNaming("Type", "MPI_Datatype datatype", func(c *call) string { return c.datatype().name })
+}
+
+func (c *call) compose(base *typeObject, n int, block func(int) datatype.Block) {
+	t, err := datatype.Compose(n, block, true)
+	c.check(err)
+	c.giveNew(datatypeKind, &typeObject{Type: t, base: base})
+}
+
+// unit is the bytes in which displacements over a type are given.
+func unit(old *typeObject, inBytes bool) int {
+	if inBytes {
+		return 1
+	}
+	return old.Extent
+}
+
+func (c *call) vector(inBytes bool) {
+	count, length, stride, old := c.count(), c.count(), int(c.take().value), c.datatype()
+	c.compose(old.base, count, func(i int) datatype.Block {
+		return datatype.Block{At: i * stride * unit(old, inBytes), Count: length, Type: old.Type}
+	})
+}
+
+func (c *call) lengths(count int) []int {
+	a := c.take()
+	lengths := c.array(a, count, intSize)
+	for _, length := range lengths {
+		c.countOf(argument{int64(length), a.index})
+	}
+	return lengths
+}
+
+func (c *call) indexed(oneLength, inBytes bool) {
+	count, lengths, size := c.count(), []int(nil), intSize
+	if oneLength {
+		lengths = []int{c.count()}
+	} else {
+		lengths = c.lengths(count)
+	}
+	if inBytes {
+		size = wordSize
+	}
+	displacements, old := c.array(c.take(), count, size), c.datatype()
+	c.compose(old.base, count, func(i int) datatype.Block {
+		return datatype.Block{At: displacements[i] * unit(old, inBytes), Count: lengths[i%len(lengths)], Type: old.Type}
+	})
+}
+
+func structure(c *call) {
+	count := c.count()
+	lengths, displacements, handles := c.lengths(count), c.array(c.take(), count, wordSize), c.take()
+	var types []*typeObject
+	var base *typeObject
+	for i, handle := range c.array(handles, count, wordSize) {
+		t := objectOf[*typeObject](c, datatypeKind, argument{int64(handle), handles.index})
+		if types = append(types, t); i == 0 {
+			base = t.base
+		} else if t.base != base {
+			base = nil
+		}
+	}
+	c.compose(base, count, func(i int) datatype.Block {
+		return datatype.Block{At: displacements[i], Count: lengths[i], Type: types[i].Type}
+	})
+}
+
+func subarray(c *call) {
+	dimensions := c.count()
+	sizes, lengths, starts, order, old := c.ints(dimensions), c.ints(dimensions), c.ints(dimensions), c.int(), c.datatype()
+	for i, size := range sizes {
+		if size < 1 || lengths[i] < 0 || starts[i] < 0 || starts[i]+lengths[i] > size {
+			c.refuse("the subarray must lie inside the array", "takes %d elements from %d in dimension %d, whose size is %d", lengths[i], starts[i], i, size)
+		}
+	}
+	switch order {
+	case orderC:
+		slices.Reverse(sizes)
+		slices.Reverse(lengths)
+		slices.Reverse(starts)
+	case orderFortran:
+	default:
+		c.refuse("give MPI_ORDER_C or MPI_ORDER_FORTRAN", "has the order %d", order)
+	}
+	t, err := old.Subarray(sizes, lengths, starts)
+	c.check(err)
+	c.giveNew(datatypeKind, &typeObject{Type: t, base: old.base})
+}
+
+func definePacking() {
+	define("Pack", "const void *inbuf, int incount, MPI_Datatype datatype, void *packed, int size, int *position, MPI_Comm comm", local, func(c *call) {
+		data := c.in(c.region(c.triple(), 1))
+		c.write(c.packed(c.triple(), data.Size()), data.Bytes())
+		c.comm()
+	}).attach = "attach(inbuf, incount, size_of(datatype)) & attach(position, 1, sizeof *position)"
+	define("Unpack", "const void *packed, int size, int *position, void *outbuf, int outcount, MPI_Datatype datatype, MPI_Comm comm", local, func(c *call) {
+		from, data := c.triple(), c.out(c.region(c.triple(), 1))
+		copy(data.Bytes(), c.read(c.packed(from, data.Size())))
+		c.deliver(c.uses, whole)
+		c.comm()
+	}).attach = "attach(position, 1, sizeof *position)"
+	define("Pack_size", "int incount, MPI_Datatype datatype, MPI_Comm comm, int *size", local, func(c *call) {
+		size := c.count() * c.datatype().Size
+		c.comm()
+		c.give(size)
+	})
+}
+
+// packed moves a position on, and returns the bytes that it passes. The triple is a buffer, its size and the position.
+func (c *call) packed(t triple, size int) []datatype.Run {
+	room, position := c.countOf(t.count), c.array(t.datatype, 1, intSize)[0]
+	if position < 0 || position+size > room {
+		c.rank.Fail(trace.Finding{
+			Kind: trace.Truncation, Hint: "start the position at 0, and size the buffer with MPI_Pack_size",
+			Message: fmt.Sprintf("rank %d's %s needs %d bytes at position %d of a buffer that has %d", c.rank.ID, c.function.name, size, position, room),
+		})
+	}
+	if size == 0 {
+		return nil
+	}
+	c.store(t.datatype, intSize, position+size)
+	return []datatype.Run{{At: c.pointerOf(t.address) + position, Size: size}}
+}
