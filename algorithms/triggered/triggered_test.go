@@ -73,6 +73,27 @@ func TestAnyShapeLatenessNoiseAndNIC(t *testing.T) {
 	})
 }
 
+func TestTheRaceDetectorFindsNothing(t *testing.T) {
+	for _, a := range triggered.Algorithms() {
+		for _, ranks := range []int{1, 2, 7, 12} {
+			s := workload(a, ranks, "8,96,16", 0, 3, a.Radix, 16)
+			s.Params = append(s.Params, "late=20us")
+			plan, err := s.Plan()
+			if err != nil {
+				t.Fatal(err)
+			}
+			run, err := plan.Start(nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			run.Fabric.Checked = true
+			if result, err := run.Finish(context.Background()); err != nil || len(result.Findings) > 0 {
+				t.Errorf("%s: %v %+v", s.Command("run"), err, run.Fabric.Findings())
+			}
+		}
+	}
+}
+
 func TestOtherDeliveryOrders(t *testing.T) {
 	for _, a := range triggered.Algorithms() {
 		report, err := explore.Run(context.Background(), workload(a, 5, "8,32", 0, 2, 3, 16), explore.Options{Budget: 100})

@@ -8,6 +8,7 @@ import (
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
+	"fabriclab/fabric/race"
 )
 
 // Counter is a counting event: a number in the NIC, and the operations that wait for it to grow.
@@ -19,8 +20,8 @@ type Counter struct {
 	polled  int        // the value that Value last gave
 	waiting []*trigger // by threshold, then by posting
 	tallies []tally
-	clock   fabric.Clock // covers all that has counted
-	awaited int          // the threshold of the host's wait
+	known   race.Knowledge // covers all that has counted
+	awaited int            // the threshold of the host's wait
 	blocked bool
 	untold  bool // the trace has yet to ask what the host waits for
 	freed   bool
@@ -81,7 +82,7 @@ func (c *Counter) Value() int {
 	r := c.enter("Value")
 	mpi.Spin(r, func() bool { return c.value != c.polled }, (*polledCounter)(c))
 	c.polled = c.value
-	r.Observe(c.clock)
+	c.known.Teach(r)
 	return c.value
 }
 
@@ -99,7 +100,7 @@ func (c *Counter) Wait(threshold int) int {
 	if c.value < threshold {
 		c.block(threshold)
 	}
-	r.Observe(c.clock)
+	c.known.Teach(r)
 	value := c.value
 	r.Poll()
 	return value
@@ -160,7 +161,7 @@ func (c *Counter) arm(t *trigger) {
 }
 
 // add counts on behalf of a rank. A nil counter counts nothing.
-func (c *Counter) add(amount, rank int, clock fabric.Clock, cause trace.Step) {
+func (c *Counter) add(amount, rank int, known race.Knowledge, cause trace.Step) {
 	if c == nil {
 		return
 	}
@@ -172,20 +173,20 @@ func (c *Counter) add(amount, rank int, clock fabric.Clock, cause trace.Step) {
 	if c.value += amount; c.gauge != nil {
 		cause = c.gauge.Update(cause, trace.Update{Value: c.value}, "Rank %d's counter %q goes to %d, counting for rank %d.", c.nic.rank.ID, c.Name, c.value, rank)
 	}
-	c.release(clock, cause)
+	c.release(known, cause)
 }
 
-func (c *Counter) set(value int, clock fabric.Clock, cause trace.Step) {
+func (c *Counter) set(value int, known race.Knowledge, cause trace.Step) {
 	if c.value, c.tallies = value, c.tallies[:0]; c.gauge != nil {
 		cause = c.gauge.Update(cause, trace.Update{Value: value}, "Rank %d's counter %q is set to %d.", c.nic.rank.ID, c.Name, value)
 	}
-	c.release(clock, cause)
+	c.release(known, cause)
 }
 
 // release starts all that the counter's new value allows.
-func (c *Counter) release(clock fabric.Clock, cause trace.Step) {
+func (c *Counter) release(known race.Knowledge, cause trace.Step) {
 	n := c.nic
-	c.clock = c.clock.Merge(clock)
+	c.known = c.known.Merge(known)
 	due := 0
 	for ; due < len(c.waiting) && c.waiting[due].threshold <= c.value; due++ {
 		t := c.waiting[due]
@@ -193,7 +194,7 @@ func (c *Counter) release(clock fabric.Clock, cause trace.Step) {
 			t.step = c.gauge.Update(cause, trace.Update{Value: c.value, Remove: []int{int(t.key)}},
 				"Counter %q has reached %d, so rank %d's NIC fires its trigger: %v.", c.Name, t.threshold, n.rank.ID, &t.Op)
 		}
-		t.clock = t.clock.Merge(c.clock)
+		t.known = t.known.Merge(c.known)
 		t.schedule()
 	}
 	if n.armed -= due; due == len(c.waiting) {

@@ -14,6 +14,7 @@ import (
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/machine"
+	"fabriclab/fabric/race"
 	"fabriclab/fabric/reorder"
 )
 
@@ -29,6 +30,7 @@ type layer struct {
 	counts    engine.Pool[count]
 	overhead  engine.Time
 	diagnosis diagnosis
+	races     *race.Detector // nil until a checked run moves data
 }
 
 // NIC is one rank's interface. A mistake in a call ends the rank with a finding.
@@ -42,6 +44,7 @@ type NIC struct {
 	portals  []portal
 	early    []*transfer // that came before their portal was exposed
 	armed    int
+	order    *sequences
 	stalled  bool // the rank waits for armed to fall
 }
 
@@ -50,6 +53,7 @@ type portal struct {
 	memory  fabric.Buffer
 	counter *Counter
 	exposed bool
+	clock   fabric.Clock // of Expose
 }
 
 func newLayer(f *fabric.Fabric) *layer {
@@ -91,7 +95,10 @@ func (n *NIC) Expose(index int, memory fabric.Buffer, counter *Counter) {
 	if missing := index + 1 - len(n.portals); missing > 0 {
 		n.portals = append(n.portals, make([]portal, missing)...)
 	}
-	n.portals[index] = portal{memory, counter, true}
+	if n.watch(memory); n.layer.races != nil && memory.Size() > 0 {
+		n.layer.races.Expose(n.rank, memory, fmt.Sprint("portal ", index))
+	}
+	n.portals[index] = portal{memory, counter, true, n.rank.Stamp()}
 	for _, t := range slices.Clone(n.early) {
 		if t.Index == index {
 			n.early = slices.DeleteFunc(n.early, func(other *transfer) bool { return other == t })

@@ -7,6 +7,7 @@ import (
 	"fabriclab/engine/units"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
+	"fabriclab/fabric/race"
 )
 
 // Kind is what an operation does.
@@ -71,7 +72,7 @@ type trigger struct {
 	Op
 	nic       *NIC
 	place     *trace.Place
-	clock     fabric.Clock
+	known     race.Knowledge
 	threshold int
 	step      trace.Step
 	key       int32 // in its counter's gauge
@@ -100,7 +101,7 @@ func (n *NIC) When(c *Counter, threshold int, op Op) {
 		if c.gauge != nil {
 			t.step = n.rank.Note(t.step, "Counter %q has reached %d already, so rank %d's trigger fires at once: %v.", c.Name, threshold, n.rank.ID, &t.Op)
 		}
-		t.clock = t.clock.Merge(c.clock)
+		t.known = t.known.Merge(c.known)
 		t.schedule()
 	case n.full():
 		n.fail(trace.Limit, "arm fewer at a time, or raise the limit with --set portals_triggered=N",
@@ -118,9 +119,11 @@ func (n *NIC) post(op *Op, call, text string) *trigger {
 		r.Enter(call, trace.None, trace.None, trace.None)
 	}
 	n.check(op)
+	n.watch(op.Buffer)
+	n.watch(op.Result)
 	n.command(text)
 	t := n.layer.triggers.Get()
-	*t = trigger{Op: *op, nic: n, place: r.Place(), clock: r.Stamp(), step: r.Cause()}
+	*t = trigger{Op: *op, nic: n, place: r.Place(), known: race.Knowledge{Clock: r.Stamp()}, step: r.Cause()}
 	return t
 }
 
@@ -147,13 +150,18 @@ func (t *trigger) schedule() {
 
 // Fire starts the operation. It is for the engine alone.
 func (t *trigger) Fire() {
-	switch n := t.nic; t.Kind {
+	n := t.nic
+	if n.order != nil {
+		// An operation has read its buffer by the time that the NIC takes up the next.
+		t.known = t.known.With(n.order.reads.stream, n.order.reads.last)
+	}
+	switch t.Kind {
 	case Increment:
-		t.Counter.add(t.Value, n.rank.ID, t.clock, t.step)
+		t.Counter.add(t.Value, n.rank.ID, t.known, t.step)
 	case Set:
-		t.Counter.set(t.Value, t.clock, t.step)
+		t.Counter.set(t.Value, t.known, t.step)
 	default:
 		n.layer.transfers.Get().launch(t)
 	}
-	t.nic.layer.triggers.Put(t)
+	n.layer.triggers.Put(t)
 }

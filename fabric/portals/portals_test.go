@@ -116,6 +116,38 @@ func TestAThresholdTooHighBlamesOneCounter(t *testing.T) {
 	}
 }
 
+// pass has rank 0 put two records into rank 1's one slot.
+func pass(waits, acknowledges bool) program {
+	return func(r *fabric.Rank, n *portals.NIC) {
+		slot, came := fabric.NewBuffer(fabric.Int64, 2), n.NewCounter("came")
+		n.Expose(0, slot, came)
+		for k := 1; k <= 2 && r.ID < 2; k++ {
+			if r.ID == 0 {
+				slot.Touch(true)
+				n.Do(portals.Op{Buffer: slot, Rank: 1})
+			}
+			if r.Compute(engine.Time(2-r.ID) * engine.Second); r.ID == 0 && acknowledges || r.ID == 1 && waits {
+				came.Wait(k)
+			}
+			if r.ID == 1 {
+				slot.Touch(false)
+				n.Do(portals.Op{})
+			}
+		}
+	}
+}
+
+func TestCountersOrderAccesses(t *testing.T) {
+	clean(t, run(t, 2, pass(true, true)))
+	for _, main := range []program{pass(false, true), pass(true, false)} {
+		if found := run(t, 2, main); !slices.ContainsFunc(found, func(f trace.Finding) bool {
+			return f.Kind == trace.RDMARace && strings.Contains(f.Message, "bytes 0..15 of rank 1's portal 0")
+		}) {
+			t.Errorf("%+v", found)
+		}
+	}
+}
+
 func TestFindings(t *testing.T) {
 	for name, c := range map[string]struct {
 		main    program

@@ -7,6 +7,7 @@ import (
 	"fabriclab/engine/trace"
 	"fabriclab/engine/units"
 	"fabriclab/fabric"
+	"fabriclab/fabric/race"
 )
 
 // transfer is an operation on its way to a portal, and then its answer.
@@ -18,6 +19,7 @@ type transfer struct {
 	place          *trace.Place
 	served         *Counter // the portal's, which counts a get once its bytes have left
 	answering      bool
+	known          race.Knowledge
 }
 
 func (t *transfer) launch(from *trigger) {
@@ -33,7 +35,10 @@ func (t *transfer) launch(from *trigger) {
 		t.costs.Latency, t.costs.Protocol, t.Protocol = 0, true, true
 	}
 	t.Costs, t.Carrier, t.From, t.To = &t.costs, t, n.rank.Port(0, 0), t.target.rank.Port(0, 0)
-	t.Size, t.Tag, t.Step, t.Clock = 0, trace.None, from.step, from.clock
+	t.Size, t.Tag, t.Step, t.known = 0, trace.None, from.step, from.known
+	if n.layer.races != nil {
+		t.checkSource()
+	}
 	if t.Kind == Get {
 		t.Payload.Load(fabric.Buffer{})
 	} else {
@@ -47,13 +52,13 @@ func (t *transfer) launch(from *trigger) {
 type count struct {
 	counter *Counter
 	rank    int
-	clock   fabric.Clock
+	known   race.Knowledge
 	step    trace.Step
 }
 
 // Fire is for the engine alone.
 func (c *count) Fire() {
-	c.counter.add(1, c.rank, c.clock, c.step)
+	c.counter.add(1, c.rank, c.known, c.step)
 	c.counter.nic.layer.counts.Put(c)
 }
 
@@ -66,7 +71,7 @@ func (t *transfer) Sent(drained engine.Time) {
 	if counter != nil {
 		l := t.origin.layer
 		due := l.counts.Get()
-		*due = count{counter, t.origin.rank.ID, t.Clock, t.Step}
+		*due = count{counter, t.origin.rank.ID, t.known, t.Step}
 		l.Fabric.Sim.At(drained, due)
 	}
 }
@@ -84,12 +89,19 @@ func (t *transfer) Arrived() {
 		l.Arrive(t)
 		return
 	case t.Kind == Get:
-		t.Buffer.Fill(t.Payload.Bytes)
+		t.store(t.Buffer)
 	case t.Kind == FetchAtomic:
-		t.Result.Fill(t.Payload.Bytes)
+		t.store(t.Result)
 	}
-	t.Counter.add(1, t.Rank, t.Clock, t.Step)
+	t.Counter.add(1, t.Rank, t.known, t.Step)
 	l.transfers.Put(t)
+}
+
+func (t *transfer) store(result fabric.Buffer) {
+	if t.origin.layer.races != nil {
+		t.checkResult(result)
+	}
+	result.Fill(t.Payload.Bytes)
 }
 
 // Ends implements reorder.Delivery.
@@ -114,11 +126,16 @@ func (t *transfer) Deliver() {
 		n.rank.Fabric.Abort(finding.At(t.origin.rank.ID, t.place))
 		return
 	}
-	t.execute(p.memory.Slice(t.Offset, t.Offset+t.Buffer.Size()))
+	there := p.memory.Slice(t.Offset, t.Offset+t.Buffer.Size())
+	if n.layer.races != nil {
+		t.known.Clock = t.known.Clock.Merge(p.clock)
+		t.checkTarget(there)
+	}
+	t.execute(there)
 	if t.Kind == Get {
 		t.served = p.counter
 	} else {
-		p.counter.add(1, t.origin.rank.ID, t.Clock, t.Step)
+		p.counter.add(1, t.origin.rank.ID, t.known, t.Step)
 	}
 	if !t.answered() {
 		n.layer.transfers.Put(t)

@@ -14,7 +14,10 @@ import (
 )
 
 // Stream is a sequence of NIC operations that end in order, numbered from 1.
-type Stream struct{ witnesses []witness }
+type Stream struct {
+	id        int // 0 unless it is from NewStream
+	witnesses []witness
+}
 
 // witness is a rank that has learnt of a stream's progress, and when.
 type witness struct {
@@ -60,6 +63,7 @@ type Access struct {
 	Call  string // the call that posted it; empty for a CPU's own access
 	Place *trace.Place
 	Clock fabric.Clock // what its rank knew when it posted it
+	Ended Ended        // what the NIC knew besides, when it started a triggered operation
 
 	// It is over when operation Number of Stream is, or of Later if there is one.
 	Stream, Later *Stream
@@ -73,6 +77,8 @@ type Access struct {
 	Word bool
 	// Epoch applies MPI's rule: one rank's operations are unordered until they complete, except for atomics.
 	Epoch bool
+	// Counted marks an operation whose end a counter tells.
+	Counted bool
 	// Local marks the use of the poster's own buffer.
 	Local bool
 
@@ -87,7 +93,7 @@ func (a *Access) precedes(b *Access, clock fabric.Clock) bool {
 	if a.Stream == b.Stream && (!a.Epoch && !b.Epoch || a.Atomic && b.Atomic || !a.Write && !b.Write) {
 		return true
 	}
-	return a.Stream.endedBy(clock, a.Number) || a.Later.endedBy(clock, a.Number)
+	return b.Ended.covers(a.Stream, a.Number) || a.Stream.endedBy(clock, a.Number) || a.Later.endedBy(clock, a.Number)
 }
 
 func (a *Access) conflicts(b *Access) bool {

@@ -31,7 +31,7 @@ func (s *shadow) report(bytes extent, earlier, later *Access) {
 	finding.Message = fmt.Sprintf("%s and %s both use %s, and nothing orders them\nin this run %s came first, but only by timing",
 		first, second, s.describe(bytes), earlier)
 	if finding.Kind == trace.BufferInUse {
-		finding.Message = fmt.Sprintf("%s uses %s while %s may still be using them", second, s.describe(bytes), first)
+		finding.Message = fmt.Sprintf("%s uses %s while %s may be using them", second, s.describe(bytes), first)
 	}
 	s.detector.fabric.Report(finding.At(first.Rank, first.Place).At(second.Rank, second.Place))
 }
@@ -49,6 +49,8 @@ func leads(a, b *Access) bool {
 
 func hint(first, second *Access) string {
 	switch {
+	case first.Counted:
+		return "give the earlier operation a counter, and make the later access wait for it, with Wait or as a trigger; a buffer that every round reuses needs an acknowledgement, or one copy for each round"
 	case first.Local && first.Epoch:
 		return "leave the buffer alone until the next Fence, Flush or Unlock completes the operation"
 	case first.Local:

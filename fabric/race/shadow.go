@@ -1,6 +1,10 @@
 package race
 
-import "fabriclab/fabric"
+import (
+	"slices"
+
+	"fabriclab/fabric"
+)
 
 // pageSize keeps the marks that one small access must look through few.
 const pageSize = 512
@@ -9,6 +13,7 @@ const pageSize = 512
 type Detector struct {
 	fabric   *fabric.Fabric
 	reported map[mistake]bool
+	streams  int
 }
 
 // For returns the run's detector, or nil if the run is not checked.
@@ -18,7 +23,7 @@ func For(f *fabric.Fabric) *Detector {
 	}
 	return fabric.Layer(f, func(f *fabric.Fabric) *Detector {
 		f.TrackOrder()
-		return &Detector{f, map[mistake]bool{}}
+		return &Detector{fabric: f, reported: map[mistake]bool{}}
 	})
 }
 
@@ -73,9 +78,16 @@ func (d *Detector) watch(owner *fabric.Rank, b fabric.Buffer) (*shadow, extent) 
 	return s, bytes
 }
 
-// Expose starts watching a rank's own use of a contiguous buffer. Findings count bytes from its start, and call it text.
+// Watch starts watching a rank's own use of a buffer.
+func (d *Detector) Watch(owner *fabric.Rank, b fabric.Buffer) {
+	for piece := range b.Pieces {
+		d.watch(owner, piece.Buffer)
+	}
+}
+
+// Expose is Watch for memory that findings call by a name, and whose bytes they count from its start.
 func (d *Detector) Expose(owner *fabric.Rank, b fabric.Buffer, text string) {
-	if s, bytes := d.watch(owner, b); s != nil {
+	if s, bytes := d.watch(owner, b); s != nil && !slices.Contains(s.names, name{bytes, text}) {
 		s.names = append(s.names, name{bytes, text})
 	}
 }
