@@ -150,6 +150,20 @@ func TestALongBroadcastStaysWithinTheNIC(t *testing.T) {
 	}
 }
 
+func TestOffloadBeatsEveryHostBarrierOn512Ranks(t *testing.T) {
+	const ranks = 512
+	offloaded := verified(t, scenario.Scenario{Program: "barrier/triggered-recursive-doubling", Ranks: ranks, Machine: "redstorm"}).Time
+	for _, a := range collective.Algorithms(collective.KindBarrier, nil) {
+		for _, choice := range a.Variants() {
+			s := workload(a, ranks, "", 0, 0, choice.Radix, 0)
+			s.Params[0] = "iterations=1"
+			if hosted := verified(t, s).Time; hosted <= offloaded {
+				t.Errorf("%v takes %v, and the NICs %v", choice, hosted, offloaded)
+			}
+		}
+	}
+}
+
 // The full-size claim, with 512 ranks and five seeds, is a command in docs/triggered.md.
 func TestOffloadSavesMoreUnderNoise(t *testing.T) {
 	saved := func(noise string) (total engine.Time) {

@@ -155,7 +155,7 @@ func (c *Counter) arm(t *trigger) {
 	if g := c.gauge; g != nil {
 		g.keys++
 		t.key = int32(g.keys)
-		g.Update(t.step, trace.Update{Value: c.value, Put: []trace.Cell{{Key: g.keys, Label: t.Op.String(), State: "armed", Threshold: t.threshold}}},
+		g.Update(t.step, trace.Update{Value: c.value, Put: []trace.Cell{{Key: g.keys, Label: t.String(), State: "armed", Threshold: t.threshold}}},
 			"Rank %d arms a trigger: when counter %q reaches %d, %v.", n.rank.ID, c.Name, t.threshold, &t.Op)
 	}
 }

@@ -169,10 +169,10 @@ func (t *transfer) misfit(memory fabric.Buffer) *trace.Finding {
 
 // execute changes the portal's bytes, and leaves what a reply must carry in the payload.
 func (t *transfer) execute(there fabric.Buffer) {
-	switch {
-	case t.Kind == Put:
+	switch t.Kind {
+	case Put:
 		there.Fill(t.Payload.Bytes)
-	case t.Kind == Get:
+	case Get:
 		t.Payload.Load(there)
 	default:
 		t.Payload.Combine(there, t.Buffer.Type, t.Operator.Apply)

@@ -141,7 +141,8 @@ func TestFindings(t *testing.T) {
 					n.FlushAll()
 				}
 				mpi.World(n.Rank).Send(fabric.Buffer{}, 1, 0)
-			} else if n.ID == 1 {
+			}
+			if n.ID == 1 {
 				mpi.World(n.Rank).Recv(fabric.Buffer{}, 0, 0)
 				n.load(2)
 			}
