@@ -69,8 +69,30 @@ func (l *Log) SpansIn(rank int, lane Lane, in Interval) []Span {
 }
 
 func (v Viewport) addSpans(shares [][ReasonCount]float32, spans []Span) {
+	// Zoomed out, nearly every span lies in the column of the one before it, and costs one addition.
+	var within Interval
+	var sums [ReasonCount]engine.Time
+	column, scale := 0, v.Column(v.From+1)
+	flush := func() {
+		for reason, sum := range sums {
+			shares[column][reason] += float32(float64(sum) * scale)
+		}
+		sums = [ReasonCount]engine.Time{}
+	}
 	for i := range spans {
-		v.add(shares, spans[i].Interval, spans[i].Reason, 1)
+		span := &spans[i]
+		if span.From >= within.From && span.To <= within.To {
+			sums[span.Reason] += span.To - span.From
+			continue
+		}
+		v.add(shares, span.Interval, span.Reason, 1)
+		if next := int(v.Column(span.To)); len(spans) > v.Columns && span.To >= v.From && next < v.Columns {
+			flush()
+			column, within = next, Interval{span.To, v.From + engine.Time(float64(next+1)/scale)}
+		}
+	}
+	if within.To > 0 {
+		flush()
 	}
 }
 

@@ -251,8 +251,11 @@ func (r request) rerun(err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "now at the start of: " + strings.TrimPrefix(r.Scenario().Command("run"), "lab run "), nil
+	return Rerun + strings.TrimPrefix(r.Scenario().Command("run"), "lab run "), nil
 }
+
+// Rerun starts what a command says when it has replaced the run.
+const Rerun = "now at the start of: "
 
 // ErrNoEarlierRun is the refusal to compare before any rerun.
 var ErrNoEarlierRun = errors.New("there is no earlier run; `set NAME=VALUE` reruns and keeps this one")

@@ -17,7 +17,8 @@ import (
 
 var (
 	conditionWord = regexp.MustCompile(`[<>=!]+|"[^"]*"|[^\s<>=!,&"]+`)
-	subjects      = []string{"line", "rank", "kind", "peer", "tag", "size", "link", "time", "gauge", "call", "phase"}
+	// Subjects are the words that start a term.
+	Subjects = []string{"line", "rank", "kind", "peer", "tag", "size", "link", "time", "gauge", "call", "phase"}
 	// relations says which of less, equal and greater each operator accepts.
 	relations = map[string]relation{
 		"=": {false, true, false}, "==": {false, true, false}, "!=": {true, false, true},
@@ -88,7 +89,7 @@ func (p *conditionParser) subject() (string, error) {
 	_, notLine := units.ParseCount(word[strings.LastIndex(word, ":")+1:])
 	_, notTime := units.ParseTime(word)
 	switch {
-	case slices.Contains(subjects, word) && (len(p.words) > 1 || !slices.Contains(trace.KindNames, word)):
+	case slices.Contains(Subjects, word) && (len(p.words) > 1 || !slices.Contains(trace.KindNames, word)):
 		p.take()
 		return word, nil
 	case slices.Contains(trace.KindNames, word):
@@ -98,7 +99,7 @@ func (p *conditionParser) subject() (string, error) {
 	case notTime == nil:
 		return "time", nil
 	}
-	return "", fmt.Errorf("%w (`help break` has examples)", input.Unknown("condition", p.words[0], subjects))
+	return "", fmt.Errorf("%w (`help break` has examples)", input.Unknown("condition", p.words[0], Subjects))
 }
 
 func (p *conditionParser) term() (test, error) {
@@ -207,7 +208,7 @@ func names(wanted, place trace.Place) bool {
 // gaugeTerm holds at a change of a gauge whose name contains some words, if its value then meets the comparison.
 func (p *conditionParser) gaugeTerm() (test, error) {
 	var words []string
-	for len(p.words) > 0 && !p.atOperator() && (words == nil || !slices.Contains(subjects, p.words[0]) && p.words[0] != "and") {
+	for len(p.words) > 0 && !p.atOperator() && (words == nil || !slices.Contains(Subjects, p.words[0]) && p.words[0] != "and") {
 		words = append(words, p.take())
 	}
 	name, is, bound := strings.Join(words, " "), relation{true, true, true}, 0

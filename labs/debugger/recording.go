@@ -112,6 +112,9 @@ func (r *Recording) Reach(ctx context.Context, step trace.Step) trace.Step {
 // Grown returns a channel that is closed when the engine next makes progress.
 func (r *Recording) Grown() <-chan struct{} { return r.growth.next() }
 
+// Stopped returns a channel that is closed once the run has ended or been closed.
+func (r *Recording) Stopped() <-chan struct{} { return r.stopped }
+
 // Len returns the last step recorded so far.
 func (r *Recording) Len() (length trace.Step) {
 	r.Read(func(log *trace.Log) { length = log.Len() })

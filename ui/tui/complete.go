@@ -1,0 +1,66 @@
+package tui
+
+import (
+	"strings"
+
+	"fabriclab/algorithms"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric/machine"
+	"fabriclab/fabric/topology"
+	"fabriclab/labs/debugger"
+	"fabriclab/labs/scenario"
+)
+
+// nextWords returns the words that may follow the start of a debugger command.
+func nextWords(plan *scenario.Plan, stem string) (words []string) {
+	typed := strings.Fields(stem)
+	if len(typed) == 0 || typed[0] == "help" {
+		for _, command := range debugger.Commands() {
+			words = append(words, command.Name)
+		}
+		return words
+	}
+	switch last := typed[len(typed)-1]; {
+	case typed[0] == "set" && strings.HasSuffix(stem, "="):
+		name := strings.TrimSuffix(last, "=")
+		param, _ := plan.Program.Param(name)
+		return append(settingChoices(name), param.Choices...)
+	case typed[0] == "set":
+		for _, param := range plan.Program.Params {
+			words = append(words, param.Name+"=")
+		}
+		for _, name := range append([]string{"program", "ranks", "machine", "topology", "seed"}, machine.KeyNames()...) {
+			words = append(words, name+"=")
+		}
+	case typed[0] == "break" && last == "kind":
+		return trace.KindNames
+	case last == "break":
+		return debugger.Subjects
+	}
+	return words
+}
+
+// settingChoices returns the usual values of a setting that every program has.
+func settingChoices(name string) (choices []string) {
+	switch name {
+	case "program", "algorithm":
+		return algorithms.Names()
+	case "machine":
+		return machine.Presets()
+	case "topology":
+		for _, kind := range topology.Kinds {
+			choices = append(choices, kind.Name)
+		}
+	}
+	return choices
+}
+
+// usage reminds of the command that a line starts with.
+func usage(line string) string {
+	for _, command := range debugger.Commands() {
+		if strings.HasPrefix(line, command.Name+" ") {
+			return command.Usage + ": " + command.Help
+		}
+	}
+	return ""
+}

@@ -1,0 +1,238 @@
+package tui
+
+import (
+	"fmt"
+
+	"fabriclab/labs/debugger"
+	"fabriclab/labs/demo"
+	"fabriclab/labs/scenario"
+	"fabriclab/ui/tui/canvas"
+)
+
+const homeHelp = `↓ ↑  j k    choose
+tab  1-3    go to another list
+enter       open a demo, fill in a program's form, or check a lab
+/           search the programs
+PgDn PgUp   scroll the text on the right
+esc         back to the run that is open
+q           quit
+
+In the course:
+e           edit the lab's file in $VISUAL or $EDITOR
+d           debug the check that failed
+t           take the next hint
+v           view the handout again
+X           reset the lab; your work is kept in a backup`
+
+// shelf is one of the home screen's lists.
+type shelf interface {
+	title() string
+	items() []canvas.Line
+	// detail says more of an item, under a title.
+	detail(item, width int) (string, []canvas.Line)
+	key(key string, item int)
+	hints() []hint
+}
+
+// home offers the demos, every program, and the course.
+type home struct {
+	*app
+	shelves  []shelf
+	programs *programShelf
+	course   *courseShelf
+	chosen   []int
+	tops     []int
+	focus    int
+	scroll   canvas.Scroll
+	form     *form
+	// left is the run that the user came from, if any.
+	left    *runScreen
+	opening bool
+}
+
+func newHome(a *app) *home {
+	h := &home{app: a}
+	h.programs, h.course = &programShelf{home: h}, &courseShelf{home: h}
+	h.shelves = []shelf{demoShelf{h}, h.programs, h.course}
+	h.chosen, h.tops = make([]int, len(h.shelves)), make([]int, len(h.shelves))
+	h.refresh()
+	if h.course.labs != nil {
+		h.choose(len(h.shelves)-1, h.course.upNext())
+	}
+	return h
+}
+
+func (h *home) refresh() {
+	h.programs.refresh()
+	h.course.refresh()
+}
+
+func (h *home) help() string { return homeHelp }
+
+func (h *home) hints() []hint {
+	if h.form != nil {
+		return h.form.hints()
+	}
+	hints := append(h.shelves[h.focus].hints(), hint{"↑↓", "choose", "down"}, hint{"tab", "list", "tab"}, hint{"q", "quit", "q"}, hint{"/", "search", "/"})
+	if h.left != nil {
+		hints = append(hints, hint{"esc", "back to the run", "esc"})
+	}
+	return hints
+}
+
+func (h *home) choose(shelf, item int) {
+	h.focus, h.scroll, h.form = (shelf+len(h.shelves))%len(h.shelves), canvas.Scroll{}, nil
+	h.chosen[h.focus] = max(min(item, len(h.shelves[h.focus].items())-1), 0)
+}
+
+func (h *home) turnTo(shelf int) {
+	shelf = (shelf + len(h.shelves)) % len(h.shelves)
+	h.choose(shelf, h.chosen[shelf])
+}
+
+func (h *home) key(key string) {
+	item, items := h.chosen[h.focus], len(h.shelves[h.focus].items())
+	switch key {
+	case "q":
+		h.quit()
+	case "down":
+		if item+1 >= items && h.focus+1 < len(h.shelves) {
+			h.choose(h.focus+1, 0)
+		} else {
+			h.choose(h.focus, item+1)
+		}
+	case "up":
+		if item == 0 && h.focus > 0 {
+			h.choose(h.focus-1, len(h.shelves[h.focus-1].items()))
+		} else {
+			h.choose(h.focus, item-1)
+		}
+	case "home":
+		h.choose(h.focus, 0)
+	case "end":
+		h.choose(h.focus, items)
+	case "tab", "right":
+		h.turnTo(h.focus + 1)
+	case "shift+tab", "left":
+		h.turnTo(h.focus - 1)
+	case "1", "2", "3":
+		h.turnTo(int(key[0] - '1'))
+	case "pgup", "pgdown":
+		h.scroll.Key(key)
+	case "/":
+		h.programs.search()
+	case "esc":
+		if h.programs.filter != "" {
+			h.programs.narrow("")
+		} else if h.left != nil {
+			h.screen = h.left
+		}
+	default:
+		if item < items {
+			h.shelves[h.focus].key(key, item)
+		}
+	}
+}
+
+// open starts a scenario away from the keys, since a program may take a while to compile.
+func (h *home) open(s scenario.Scenario, shown *demo.Demo) {
+	if h.opening {
+		return
+	}
+	h.opening = true
+	h.say("Opening " + s.Program + "…")
+	go func() {
+		d, err := debugger.Open(s)
+		h.post(func() {
+			if h.opening, h.notice = false, nil; err != nil {
+				h.complain(err)
+				return
+			}
+			if old := h.session; old != nil {
+				go old.close()
+			}
+			h.start(d)
+			h.screen.(*runScreen).demo = shown
+		})
+	}()
+}
+
+func (h *home) draw(area canvas.Area) {
+	drawHeader(area.Row(0), canvas.Styled(canvas.Plain, "A debugger for a supercomputer's network"), nil)
+	_, body := area.SplitTop(1)
+	lists, detail := body.SplitLeft(min(max(body.W*2/5, 39), 56, body.W/2))
+	demos, rest := lists.SplitTop(len(h.shelves[0].items()) + 2)
+	// The course's list grows when it has the focus, if it needs to.
+	courseRows := min(len(h.course.items())+2, rest.H/2)
+	if h.shelves[h.focus] == h.course {
+		courseRows = min(len(h.course.items())+2, rest.H-3)
+	}
+	programs, labs := rest.SplitTop(rest.H - courseRows)
+	for i, box := range []canvas.Area{demos, programs, labs} {
+		h.drawShelf(box, i)
+	}
+	if h.form != nil {
+		h.form.draw(detail)
+		return
+	}
+	title, lines := h.shelves[h.focus].detail(h.chosen[h.focus], min(detail.W-4, 100))
+	h.scroll.Draw(drawBox(detail, title, false), lines)
+}
+
+func (h *home) drawShelf(box canvas.Area, index int) {
+	items, focused := h.shelves[index].items(), index == h.focus
+	inside := drawBox(box, fmt.Sprint(index+1, " ", h.shelves[index].title()), focused && h.form == nil)
+	h.chosen[index] = max(min(h.chosen[index], len(items)-1), 0)
+	h.tops[index] = canvas.Window(h.tops[index], h.chosen[index], inside.H, len(items))
+	for y := range min(inside.H, len(items)) {
+		item, row := h.tops[index]+y, box.Sub(1, y+1, box.W-2, 1)
+		row.Line(1, 0, items[item])
+		chosen := focused && item == h.chosen[index]
+		if chosen {
+			row.Set(0, 0, '▸', canvas.Plain)
+			row.Restyle(canvas.Accent | canvas.Reverse)
+		}
+		row.OnClick(func() {
+			if h.choose(index, item); chosen {
+				h.key("enter")
+			}
+		})
+	}
+	if len(items) > inside.H {
+		box.Sub(0, 0, box.W-2, box.H).Right(box.H-1, canvas.Line{}.Addf(canvas.Dim, " %d of %d ", h.chosen[index]+1, len(items)))
+	}
+	box.OnWheel(func(turn int) { h.choose(index, h.chosen[index]+turn) })
+}
+
+// demoShelf lists the five systems.
+type demoShelf struct{ *home }
+
+func (demoShelf) title() string { return "Demos" }
+func (demoShelf) hints() []hint { return []hint{{"enter", "open", "enter"}} }
+
+func (demoShelf) items() (items []canvas.Line) {
+	for _, d := range demo.All() {
+		items = append(items, canvas.Styled(canvas.Plain, d.Title))
+	}
+	return items
+}
+
+func (demoShelf) detail(item, width int) (string, []canvas.Line) {
+	d := demo.All()[item]
+	var lines []canvas.Line
+	for _, part := range [][2]string{
+		{"What to watch", d.Watch},
+		{"How", "Enter opens the run. Space plays it, the arrows step it both ways, and y asks why."},
+		{"Then try", ":" + d.Try + ", and C to compare the two runs."},
+		{"From the shell", d.Scenario.Command("tui")},
+	} {
+		lines = append(append(append(lines, canvas.Styled(canvas.Accent|canvas.Bold, part[0])), canvas.Paragraphs(canvas.Plain, part[1], width)...), nil)
+	}
+	return d.Title, lines
+}
+
+func (s demoShelf) key(key string, item int) {
+	if d := demo.All()[item]; key == "enter" {
+		s.open(d.Scenario, &d)
+	}
+}

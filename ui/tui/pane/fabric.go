@@ -1,0 +1,212 @@
+package pane
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
+	"fabriclab/labs/debugger"
+	"fabriclab/ui/tui/canvas"
+)
+
+// Fabric draws the network in its shape, with its links' load and the packets in flight.
+type Fabric struct{}
+
+// load is how much of the time so far a link has been busy.
+type load int
+
+const (
+	unused load = iota
+	light
+	heavy    // at least half of the time
+	followed // by the element that is followed
+)
+
+var (
+	loadStyles  = [...]canvas.Style{unused: canvas.Dim, light: canvas.Blue, heavy: canvas.Red, followed: canvas.Magenta | canvas.Bold}
+	holderMark  = mark{'◆', loadStyles[followed]}
+	packetStyle = canvas.Yellow | canvas.Bold
+)
+
+// traffic is the state of the links that have been used.
+type traffic struct {
+	loads   map[int]load
+	packets map[int]bool
+}
+
+func (s *Scene) share(link debugger.LinkView) float64 {
+	return min(float64(link.Busy)/float64(max(s.View.Time, 1)), 1)
+}
+
+func (s *Scene) traffic() traffic {
+	t := traffic{map[int]load{}, map[int]bool{}}
+	for _, link := range s.View.Links {
+		if t.loads[link.ID], t.packets[link.ID] = light, link.Message != 0; s.share(link) >= 0.5 {
+			t.loads[link.ID] = heavy
+		}
+	}
+	for _, m := range s.View.Messages {
+		t.packets[int(m.Link)] = true
+	}
+	if s.Journey != nil {
+		for _, leg := range s.Journey.Legs {
+			for _, link := range leg.Links {
+				t.loads[link] = followed
+			}
+		}
+	}
+	return t
+}
+
+// Title implements Pane.
+func (Fabric) Title(*Scene) string { return "Fabric" }
+
+// Key implements Pane.
+func (Fabric) Key(string, *Scene) bool { return false }
+
+// Draw implements Pane.
+func (Fabric) Draw(a canvas.Area, s *Scene) canvas.Line {
+	const listWidth, roomyHeight = 34, 16
+	picture, list := a.SplitTop(a.H - 1)
+	switch {
+	case a.W >= 5*listWidth/2:
+		picture, list = a.SplitLeft(a.W - listWidth)
+	case a.H >= roomyHeight:
+		picture, list = a.SplitTop(a.H - a.H/3)
+	}
+	list.Lines(trafficLines(s, list.H))
+	if legend := drawGrid(picture, s); legend != nil {
+		return legend
+	}
+	if legend := drawGraph(picture, s); legend != nil {
+		return legend
+	}
+	return drawOverview(picture, s)
+}
+
+// drawNode labels a node with its rank and state, from a point rightwards.
+func drawNode(a canvas.Area, s *Scene, node int, at image.Point, width int) {
+	label, state := fmt.Sprintf("%*d", width-1, node), mark{' ', canvas.Dim}
+	if node < len(s.View.Ranks) {
+		state = stateMarks[s.View.Ranks[node].State]
+		a.Sub(at.X, at.Y, width, 1).OnClick(func() { s.selectRank(node) })
+	}
+	if s.Journey != nil && slices.Contains(s.Journey.Holders, node) {
+		state = holderMark
+	}
+	style := canvas.Plain
+	switch {
+	case node == s.Rank:
+		style = canvas.Accent | canvas.Reverse
+	case node >= len(s.View.Ranks):
+		style = canvas.Dim
+	}
+	if node == int(s.present().Rank) {
+		style |= canvas.Bold | canvas.Underline
+	}
+	a.Line(at.X, at.Y, append(canvas.Styled(style, label), state.span()))
+}
+
+func stateLegend(s *Scene) canvas.Line {
+	if s.Journey != nil {
+		return holderMark.legend(fmt.Sprint("has element ", s.Element))
+	}
+	return slices.Concat(stateMarks[debugger.Running].legend("runs"), stateMarks[debugger.Waiting].legend("waits"))
+}
+
+// busiest returns the links that have carried most, at most so many.
+func busiest(links []debugger.LinkView, most int) []debugger.LinkView {
+	var top []debugger.LinkView
+	for _, link := range links {
+		if len(top) < most || most > 0 && link.Bytes > top[most-1].Bytes {
+			top = append(top, link)
+			slices.SortStableFunc(top, func(a, b debugger.LinkView) int { return cmp.Compare(b.Bytes, a.Bytes) })
+			top = top[:min(len(top), most)]
+		}
+	}
+	return top
+}
+
+func trafficLines(s *Scene, room int) []canvas.Line {
+	flying := canvas.Line{}.Addf(canvas.Bold, "%d in flight", len(s.View.Messages)+s.View.MoreMessages)
+	links := busiest(s.View.Links, max(room/2-1, 1))
+	if room < 4 {
+		for _, link := range links {
+			named, _ := s.Recording.Topology.Link(link.ID)
+			flying = flying.Addf(canvas.Dim, " · busiest link %s, %.0f%%", named.Name, 100*s.share(link))
+		}
+		return []canvas.Line{flying}
+	}
+	var lines []canvas.Line
+	if links != nil {
+		lines = append(lines, canvas.Styled(canvas.Bold, "Busiest links"))
+	}
+	for _, link := range links {
+		named, _ := s.Recording.Topology.Link(link.ID)
+		line := append(canvas.Line{}.Addf(canvas.Plain, "%-8s ", named.Name), canvas.Bar(s.share(link), 5, canvas.Blue)...).
+			Addf(canvas.Plain, " %3.0f%% %s", 100*s.share(link), units.Volume(link.Bytes))
+		if link.Backlog > 0 {
+			line = line.Addf(canvas.Red, " +%dq", link.Backlog)
+		}
+		lines = append(lines, line)
+	}
+	lines = append(lines, flying)
+	for _, m := range s.View.Messages[:min(len(s.View.Messages), room)] {
+		line := canvas.Line{}.Addf(packetStyle, "%d→%d ", m.Source, m.Target).Add(canvas.Plain, m.Label)
+		if m.Size > 0 {
+			line = line.Add(canvas.Dim, " "+units.Volume(m.Size))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// drawOverview gives each cell one node or a block of them, for a machine too large to label.
+func drawOverview(a canvas.Area, s *Scene) canvas.Line {
+	if a.W == 0 || a.H == 0 {
+		return nil
+	}
+	shape := s.Recording.Topology.Shape()
+	ranks, columns := len(s.View.Ranks), a.W
+	if len(shape.Dims) > 1 {
+		// Fold trailing dimensions into a row until the picture is about as wide as it is tall.
+		columns = 1
+		for _, size := range slices.Backward(shape.Dims) {
+			if columns*columns < shape.Nodes {
+				columns *= size
+			}
+		}
+	}
+	rows := divideUp(ranks, columns)
+	across, down := divideUp(columns, a.W), divideUp(rows, a.H)
+	a = a.Centre(divideUp(columns, across), divideUp(rows, down))
+	cellOf := func(node int) image.Point { return image.Pt(node%columns/across, node/columns/down) }
+	for y := range a.H {
+		for x := range a.W {
+			var block []debugger.RankView
+			for row := y * down; row < (y+1)*down && row*columns+x*across < ranks; row++ {
+				first := row*columns + x*across
+				state := worst(s.View.Ranks[first:min(first+across, (row+1)*columns, ranks)])
+				block = append(block, debugger.RankView{State: state})
+			}
+			if state := stateMarks[worst(block)]; block != nil {
+				if cellOf(s.Rank) == image.Pt(x, y) {
+					state.style |= canvas.Reverse
+				}
+				a.Set(x, y, state.glyph, state.style)
+			}
+		}
+	}
+	for _, link := range s.View.Links {
+		if link.Backlog > 0 {
+			if ends, _ := s.Recording.Topology.Link(link.ID); ends.From < ranks {
+				a.Set(cellOf(ends.From).X, cellOf(ends.From).Y, 'q', canvas.Red)
+			}
+		}
+	}
+	a.On(canvas.Click, func(x, y int) { s.selectRank(y*down*columns + x*across) })
+	return slices.Concat(canvas.Styled(canvas.Dim, units.Count(across*down, "node")+" a cell  "), stateLegend(s), reasonMarks[trace.Queueing].legend("queue"))
+}

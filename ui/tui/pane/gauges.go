@@ -1,0 +1,244 @@
+package pane
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fabriclab/engine/trace"
+	"fabriclab/labs/debugger"
+	"fabriclab/ui/tui/canvas"
+)
+
+// Gauges draws the selected rank's state and gauges, and below them those of the next ranks.
+type Gauges struct{ scroll canvas.Scroll }
+
+// Title implements Pane.
+func (*Gauges) Title(*Scene) string { return "Gauges" }
+
+// Key implements Pane.
+func (g *Gauges) Key(key string, _ *Scene) bool {
+	return strings.HasPrefix(key, "pg") && g.scroll.Key(key)
+}
+
+// Draw implements Pane.
+func (g *Gauges) Draw(a canvas.Area, s *Scene) canvas.Line {
+	const mostRanks = 16
+	var lines []canvas.Line
+	if s.Journey != nil {
+		for _, text := range s.Recording.Tell(*s.Journey) {
+			lines = append(lines, canvas.Styled(holderMark.style, text).Wrap(a.W)...)
+		}
+	}
+	for i := range min(len(s.View.Ranks), mostRanks) {
+		rank := (s.Rank + i) % len(s.View.Ranks)
+		own := slices.DeleteFunc(slices.Clone(s.View.Gauges), func(g trace.Reading) bool { return g.Rank != rank })
+		if i == 0 || len(own) > 0 {
+			lines = append(lines, rankHeading(s, rank, a.W)...)
+			lines = append(lines, gaugeLines(s, own, a.W)...)
+		}
+	}
+	if len(s.View.Gauges) == 0 {
+		lines = append(lines, canvas.Paragraphs(canvas.Dim, "\nQueues, rings, counters and arrays appear here as the run uses them.", a.W)...)
+	}
+	g.scroll.Draw(a, lines)
+	return nil
+}
+
+func rankHeading(s *Scene, rank, width int) []canvas.Line {
+	view, style := s.View.Ranks[rank], canvas.Bold
+	if rank == s.Rank {
+		style |= canvas.Accent
+	}
+	state := stateMarks[view.State]
+	line := canvas.Line{}.Addf(style, "Rank %d ", rank).Addf(state.style, "%c %s", state.glyph, view.State)
+	if view.Call != "" && view.State != debugger.Finished {
+		line = line.Add(canvas.Plain, " in "+view.Call)
+	}
+	if view.Phase != "" && view.State != debugger.Finished {
+		line = line.Add(canvas.Dim, " · "+view.Phase)
+	}
+	if rank != s.Rank {
+		return []canvas.Line{nil, line}
+	}
+	if view.Waits == "" {
+		return []canvas.Line{line, nil}
+	}
+	return append([]canvas.Line{line}, canvas.Styled(state.style, " "+view.Waits).Wrap(width)...)
+}
+
+func gaugeLines(s *Scene, gauges []trace.Reading, width int) (lines []canvas.Line) {
+	nameWidth := 0
+	for _, g := range gauges {
+		if g.Kind == trace.Queue || g.Kind == trace.Counter {
+			nameWidth = max(nameWidth, min(canvas.Width(g.Name), width/2))
+		}
+	}
+	// A group's gauges come together, where its first one was declared.
+	order := map[string]int{}
+	for i, g := range slices.Backward(gauges) {
+		order[g.Group+"/"], order["/"+g.Name] = i, i
+	}
+	place := func(g trace.Reading) int {
+		if g.Group != "" {
+			return order[g.Group+"/"]
+		}
+		return order["/"+g.Name]
+	}
+	slices.SortStableFunc(gauges, func(a, b trace.Reading) int { return place(a) - place(b) })
+	for i, g := range gauges {
+		name := canvas.Styled(canvas.Plain, " "+canvas.Pad(g.Name, nameWidth)+" ")
+		if g.Changed == s.Step {
+			name = canvas.Styled(canvas.Accent|canvas.Bold, "▸"+name[0].Text[1:])
+		}
+		if g.Group != "" && (i == 0 || gauges[i-1].Group != g.Group) {
+			lines = append(lines, canvas.Styled(canvas.Dim, " "+g.Group+" ↓"))
+		}
+		switch g.Kind {
+		case trace.Queue:
+			lines = append(lines, queueLines(name, g, width)...)
+		case trace.Counter:
+			lines = append(lines, counterLines(name, g)...)
+		case trace.Ring:
+			lines = append(lines, ringLines(name, g, width)...)
+		case trace.Array:
+			lines = append(lines, arrayLines(name, g, s.Element, width)...)
+		}
+	}
+	return lines
+}
+
+// cellsListed bounds the entries that are spelled out under a gauge; `show` lists them all.
+const cellsListed = 4
+
+func listCells(g trace.Reading, style canvas.Style) (lines []canvas.Line) {
+	for _, cell := range g.Cells[:min(len(g.Cells), cellsListed)] {
+		lines = append(lines, canvas.Styled(style, "   "+debugger.TellCell(g.Kind, cell)))
+	}
+	if more := len(g.Cells) + g.More - cellsListed; more > 0 {
+		lines = append(lines, canvas.Line{}.Addf(canvas.Dim, "   and %d more", more))
+	}
+	return lines
+}
+
+// level draws a value as boxes while there are few enough to count, and otherwise as a bar.
+func level(value, capacity int, style canvas.Style) canvas.Line {
+	const countable = 12
+	line, figure := canvas.Line{}, fmt.Sprint(value)
+	if capacity > 0 {
+		figure += fmt.Sprint("/", capacity)
+	}
+	if most := max(value, capacity); value >= 0 && most <= countable {
+		line = line.Add(style, strings.Repeat("■", value)).Add(canvas.Dim, strings.Repeat("□", most-value))
+	} else if most > 0 {
+		line = canvas.Bar(float64(value)/float64(most), countable, style)
+	}
+	if line.Width() > 0 {
+		figure = " " + figure
+	}
+	return line.Add(canvas.Bold, figure)
+}
+
+func queueLines(name canvas.Line, g trace.Reading, width int) []canvas.Line {
+	line := append(name, level(g.Value, g.Capacity, canvas.Blue)...)
+	if len(g.Cells) == 0 {
+		return []canvas.Line{line}
+	}
+	// The stages of a pipeline keep to a row each, so that they stand still while packets pass.
+	if first := "  " + debugger.TellCell(g.Kind, g.Cells[0]); g.Group != "" || len(g.Cells) == 1 && line.Width()+canvas.Width(first) <= width {
+		return []canvas.Line{line.Add(canvas.Dim, first)}
+	}
+	return append([]canvas.Line{line}, listCells(g, canvas.Dim)...)
+}
+
+func counterLines(name canvas.Line, g trace.Reading) []canvas.Line {
+	goal := g.Capacity
+	for _, cell := range g.Cells {
+		if g.Capacity == 0 {
+			goal = max(goal, cell.Threshold)
+		}
+	}
+	return append([]canvas.Line{append(name, level(g.Value, goal, canvas.Green)...)}, listCells(g, canvas.Yellow)...)
+}
+
+func slotMark(state string) mark {
+	switch {
+	case state == "" || state == "free":
+		return mark{'·', canvas.Dim}
+	case state == "in flight":
+		return mark{'►', canvas.Yellow}
+	case state == "unread":
+		return mark{'■', canvas.Green}
+	case strings.Contains(state, "return"):
+		return mark{'◄', canvas.Blue}
+	}
+	return mark{max(min(rune(state[0]), 'z'), '!'), canvas.Magenta}
+}
+
+func ringLines(name canvas.Line, g trace.Reading, width int) []canvas.Line {
+	const mostSlots = 256
+	states := make([]string, min(max(g.Capacity, len(g.Cells)), mostSlots))
+	var named []string
+	for _, cell := range g.Cells {
+		if cell.Key >= 0 && cell.Key < len(states) {
+			states[cell.Key] = cell.State
+		}
+		if slotMark(cell.State) != slotMark("") && !slices.Contains(named, cell.State) {
+			named = append(named, cell.State)
+		}
+	}
+	slots := canvas.Styled(canvas.Plain, "   ")
+	for _, state := range states {
+		if 3*len(states) > width/2 {
+			slots = append(slots, slotMark(state).span())
+		} else {
+			slots = append(slots.Add(canvas.Dim, "["), slotMark(state).span()).Add(canvas.Dim, "]")
+		}
+	}
+	slots = slots.Add(canvas.Plain, "  ")
+	for _, state := range named {
+		slots = append(slots, slotMark(state).legend(strings.ReplaceAll(state, " ", "\u00a0"))...)
+	}
+	return append([]canvas.Line{name.Addf(canvas.Dim, "head %d, tail %d", g.Head, g.Tail)}, slots.Wrap(width)...)
+}
+
+// arrayLines lists the elements by their place in the whole array, each run after the rank that it started on.
+func arrayLines(name canvas.Line, g trace.Reading, element, width int) []canvas.Line {
+	const mostRows = 4
+	runs, next, count := canvas.Styled(canvas.Plain, "   "), 0, 0
+	for i, cell := range g.Cells {
+		if cell.Key > next {
+			runs = runs.Add(canvas.Dim, strings.Repeat("_", min(cell.Key-next, 4))+" ")
+		}
+		text, style := fmt.Sprint(cell.Origin), canvas.Series(cell.Home)
+		if cell.Count > 1 {
+			text += fmt.Sprint("-", cell.Origin+cell.Count-1)
+		}
+		if cell.Origin <= element && element < cell.Origin+cell.Count {
+			text, style = string(holderMark.glyph)+text, style|canvas.Reverse
+		}
+		if runs = runs.Add(style, text); cell.Home != g.Rank {
+			runs = runs.Addf(canvas.Dim, "@%d", cell.Home)
+		}
+		if note := cellNote(cell); note != "" && (i+1 == len(g.Cells) || cellNote(g.Cells[i+1]) != note) {
+			runs = runs.Add(canvas.Dim, " ("+note+")")
+		}
+		runs, next, count = runs.Add(canvas.Plain, " "), cell.Key+cell.Count, count+cell.Count
+	}
+	if g.More == 0 {
+		name = name.Addf(canvas.Dim, "%d of %d", count, max(g.Capacity, count))
+	}
+	if slices.ContainsFunc(g.Cells, func(c trace.Cell) bool { return c.Home != g.Rank }) {
+		name = name.Add(canvas.Dim, "  @ first owner")
+	}
+	if len(g.Cells) == 0 {
+		return []canvas.Line{name}
+	}
+	rows := runs.Wrap(width - 1)
+	if len(rows) > mostRows {
+		rows = append(rows[:mostRows-1], rows[mostRows-1].Add(canvas.Dim, "…"))
+	}
+	return append([]canvas.Line{name}, rows...)
+}
+
+func cellNote(cell trace.Cell) string { return strings.TrimSpace(cell.Label + " " + cell.State) }

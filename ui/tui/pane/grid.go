@@ -1,0 +1,172 @@
+package pane
+
+import (
+	"image"
+	"slices"
+
+	"fabriclab/fabric/topology"
+	"fabriclab/ui/tui/canvas"
+)
+
+var (
+	acrossGlyphs = [...]rune{unused: '┄', light: '─', heavy: '━', followed: '═'}
+	downGlyphs   = [...]rune{unused: '┆', light: '│', heavy: '┃', followed: '║'}
+)
+
+// gridLayout draws two dimensions of a mesh or torus as a plane, and the others as planes side by side.
+type gridLayout struct {
+	dims         []int
+	across, down int // the dimensions of a plane; down is -1 if there is only one
+	planesAcross int
+	label        int // a node's width
+	pitch, plane image.Point
+	margin       image.Point // room for the links that wrap around
+}
+
+func (g *gridLayout) size(d int) int {
+	if d < 0 {
+		return 1
+	}
+	return g.dims[d]
+}
+
+func (g *gridLayout) coordinate(node, d int) int {
+	if d < 0 {
+		return 0
+	}
+	for _, size := range g.dims[d+1:] {
+		node /= size
+	}
+	return node % g.dims[d]
+}
+
+func (g *gridLayout) place(node int) image.Point {
+	plane := node / (g.size(g.across) * g.size(g.down))
+	return image.Pt(
+		plane%g.planesAcross*g.plane.X+g.coordinate(node, g.across)*g.pitch.X,
+		plane/g.planesAcross*g.plane.Y+g.coordinate(node, g.down)*g.pitch.Y,
+	).Add(g.margin)
+}
+
+// fitGrid finds the roomiest layout that fits, and its extent.
+func fitGrid(shape topology.Shape, room image.Point) (g gridLayout, extent image.Point, fits bool) {
+	g = gridLayout{dims: shape.Dims, across: len(shape.Dims) - 1, down: len(shape.Dims) - 2, label: digits(shape.Nodes-1) + 1}
+	if g.size(g.down) > g.size(g.across) {
+		g.across, g.down = g.down, g.across
+	}
+	planes := shape.Nodes / (g.size(g.across) * g.size(g.down))
+	for _, gap := range []image.Point{{9, 3}, {7, 2}, {7, 1}, {5, 1}, {3, 1}, {2, 1}, {1, 1}} {
+		if g.pitch = gap.Add(image.Pt(g.label, 1)); shape.Kind == "torus" {
+			g.margin = image.Pt(min(gap.X, 2), 1)
+		}
+		spacing := image.Pt(2, 1)
+		g.plane = image.Pt(g.size(g.across)*g.pitch.X, g.size(g.down)*g.pitch.Y).Sub(gap).Add(g.margin.Mul(2)).Add(spacing)
+		g.planesAcross = min(max((room.X+spacing.X)/g.plane.X, 1), planes)
+		g.planesAcross = divideUp(planes, divideUp(planes, g.planesAcross))
+		extent = image.Pt(g.planesAcross*g.plane.X, divideUp(planes, g.planesAcross)*g.plane.Y).Sub(spacing)
+		if extent.X <= room.X && extent.Y <= room.Y {
+			return g, extent, true
+		}
+	}
+	return g, extent, false
+}
+
+// stretch is the cells of a cable, which its two links share.
+type stretch struct {
+	cells    image.Rectangle
+	vertical bool
+}
+
+// trace returns where a link lies and the glyph of a packet on it. A link that wraps has a stub
+// at each end, the one that it leaves by first; a link between planes has no cells.
+func (g *gridLayout) trace(link topology.Link) (parts []stretch, arrow rune) {
+	from, to := g.place(link.From), g.place(link.To)
+	switch {
+	case g.coordinate(link.From, g.across) != g.coordinate(link.To, g.across):
+		left, right := min(from.X, to.X), max(from.X, to.X)
+		row := func(x0, x1 int) stretch { return stretch{cells: image.Rect(x0, from.Y, x1, from.Y+1)} }
+		if parts, arrow = []stretch{row(left+g.label, right)}, '◄'; (from.X < to.X) != link.Wraps {
+			arrow = '►'
+		}
+		if link.Wraps {
+			parts = []stretch{row(left-g.margin.X, left), row(right+g.label, right+g.label+g.margin.X)}
+		}
+	case g.coordinate(link.From, g.down) != g.coordinate(link.To, g.down):
+		top, bottom, x := min(from.Y, to.Y), max(from.Y, to.Y), from.X+g.label-2
+		column := func(y0, y1 int) stretch { return stretch{image.Rect(x, y0, x+1, y1), true} }
+		if parts, arrow = []stretch{column(top+1, bottom)}, '▲'; (from.Y < to.Y) != link.Wraps {
+			arrow = '▼'
+		}
+		if link.Wraps {
+			parts = []stretch{column(top-1, top), column(bottom+1, bottom+2)}
+		}
+	default:
+		return nil, '◊'
+	}
+	if arrow == '►' || arrow == '▼' {
+		slices.Reverse(parts)
+	}
+	return parts, arrow
+}
+
+// drawGrid draws a mesh or torus and returns its legend, or nil if the fabric is neither or does not fit.
+func drawGrid(a canvas.Area, s *Scene) canvas.Line {
+	network := s.Recording.Topology
+	shape := network.Shape()
+	if shape.Kind != "mesh" && shape.Kind != "torus" {
+		return nil
+	}
+	g, extent, fits := fitGrid(shape, image.Pt(a.W, a.H))
+	if !fits {
+		return nil
+	}
+	a = a.Centre(extent.X, extent.Y)
+	traffic, loads, packets := s.traffic(), map[stretch]load{}, map[image.Point]rune{}
+	for id := range network.LinkCount() {
+		link, exists := network.Link(id)
+		if !exists {
+			continue
+		}
+		parts, arrow := g.trace(link)
+		for _, part := range parts {
+			loads[part] = max(loads[part], traffic.loads[id])
+		}
+		if traffic.packets[id] {
+			at := g.place(link.From).Add(image.Pt(g.label, 0))
+			if parts != nil {
+				at = parts[0].spot(arrow)
+			}
+			if other, taken := packets[at]; taken && other != arrow && parts != nil {
+				arrow = map[bool]rune{false: '↔', true: '↕'}[parts[0].vertical]
+			}
+			packets[at] = arrow
+		}
+	}
+	for part, load := range loads {
+		glyph := acrossGlyphs[load]
+		if part.vertical {
+			glyph = downGlyphs[load]
+		}
+		a.Sub(part.cells.Min.X, part.cells.Min.Y, part.cells.Dx(), part.cells.Dy()).Fill(glyph, loadStyles[load])
+	}
+	for node := range shape.Nodes {
+		drawNode(a, s, node, g.place(node), g.label)
+	}
+	for at, arrow := range packets {
+		a.Set(at.X, at.Y, arrow, packetStyle)
+	}
+	legend := slices.Concat(stateLegend(s), mark{'►', packetStyle}.legend("packet"), mark{acrossGlyphs[heavy], loadStyles[heavy]}.legend("busy"))
+	if len(shape.Dims) > 2 {
+		legend = append(legend, mark{'◊', packetStyle}.legend("to another plane")...)
+	}
+	return legend
+}
+
+// spot returns a packet's cell, towards the end that it leaves, so that both directions can show.
+func (s stretch) spot(arrow rune) image.Point {
+	inset := s.cells.Size().Div(4)
+	if arrow == '►' || arrow == '▼' {
+		return s.cells.Min.Add(inset)
+	}
+	return s.cells.Max.Sub(image.Pt(1, 1)).Sub(inset)
+}

@@ -1,0 +1,138 @@
+package pane
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"fabriclab/engine/trace"
+	"fabriclab/labs/debugger"
+	"fabriclab/ui/tui/canvas"
+)
+
+// Source draws the selected rank's program around its present line, with its locals.
+type Source struct {
+	at    trace.Place // the line that the rank stood on when last drawn
+	depth int         // frames out from the innermost
+	line  int         // the line that the user points at
+	page  int
+}
+
+// Title implements Pane.
+func (*Source) Title(*Scene) string { return "Source" }
+
+// frame returns the frame to show. Before a rank's first call that is the place of the call, and not yet reached.
+func (p *Source) frame(s *Scene) (frame trace.Frame, reached bool) {
+	frames := s.View.Frames()
+	if reached = len(frames) > 0; !reached {
+		s.Recording.Read(func(log *trace.Log) {
+			if calls := log.Calls(s.Rank, log.Len()); len(calls) > 0 && log.Event(calls[0]).Place != nil {
+				frame.Place = *log.Event(calls[0]).Place
+			}
+		})
+	} else {
+		frame = frames[p.depth%len(frames)]
+	}
+	if frame.Place != p.at {
+		p.at, p.line = frame.Place, frame.Line
+	}
+	return frame, reached
+}
+
+// Key implements Pane.
+func (p *Source) Key(key string, s *Scene) bool {
+	by, moves := map[string]int{"up": -1, "down": 1, "pgup": -p.page, "pgdown": p.page}[key]
+	if p.line += by; key == "enter" {
+		p.depth++
+		return true
+	}
+	return moves
+}
+
+// ToggleBreakpoint sets or removes a breakpoint on the line that the user points at.
+func (p *Source) ToggleBreakpoint(s *Scene) {
+	frame, _ := p.frame(s)
+	place := trace.Place{File: frame.File, Line: p.line}
+	if i := slices.IndexFunc(s.Breakpoints, func(b debugger.Breakpoint) bool { return b.On(place) }); i >= 0 {
+		s.Do(fmt.Sprint("delete ", s.Breakpoints[i].ID))
+	} else if place.File != "" {
+		s.Do(fmt.Sprintf(`break line "%s:%d"`, filepath.Base(place.File), place.Line))
+	}
+}
+
+// Draw implements Pane.
+func (p *Source) Draw(a canvas.Area, s *Scene) canvas.Line {
+	frame, reached := p.frame(s)
+	if frame.File == "" {
+		a.Lines(canvas.Paragraphs(canvas.Dim, fmt.Sprintf("Rank %d has reached no line yet.", s.Rank), a.W))
+		return nil
+	}
+	var locals canvas.Line
+	for _, local := range frame.Locals {
+		locals = locals.Add(canvas.Accent, local.Name).Add(canvas.Dim, "=").Add(canvas.Plain, local.Value+"  ")
+	}
+	if locals != nil {
+		rows := locals.Wrap(a.W)
+		var below canvas.Area
+		a, below = a.SplitTop(a.H - 1 - min(len(rows), max(a.H/3, 1)))
+		below.Row(0).Fill('┄', canvas.Dim)
+		below.Sub(0, 1, below.W, below.H).Lines(rows)
+	}
+	p.drawText(a, s, frame.Place, reached)
+	caption := canvas.Line{}.Addf(canvas.Dim, "rank %d · %s:%d", s.Rank, filepath.Base(frame.File), frame.Line)
+	if frames := len(s.View.Stack); frames > 1 {
+		caption = caption.Addf(canvas.Dim, " · frame %d/%d (enter)", p.depth%frames+1, frames)
+	}
+	return caption
+}
+
+func (p *Source) drawText(a canvas.Area, s *Scene, at trace.Place, reached bool) {
+	text := s.Recording.SourceLines(at.File)
+	p.line, p.page = max(min(p.line, len(text)), 1), a.H
+	first := max(min(p.line-a.H/2, len(text)-a.H+1), 1)
+	for y := range min(a.H, len(text)-first+1) {
+		place, gutter := trace.Place{File: at.File, Line: first + y}, digits(len(text))
+		if slices.ContainsFunc(s.Breakpoints, func(b debugger.Breakpoint) bool { return b.On(place) }) {
+			a.Set(0, y, '●', canvas.Red)
+		}
+		number := canvas.Dim
+		if place.Line == p.line {
+			number = canvas.Accent | canvas.Reverse
+		}
+		a.Text(1, y, fmt.Sprintf("%*d", gutter, place.Line), number)
+		a.Line(gutter+3, y, highlight(text[place.Line-1], filepath.Ext(at.File)))
+		if reached && place == at {
+			a.Set(gutter+1, y, '►', canvas.Accent)
+			a.Sub(gutter+1, y, a.W, 1).Restyle(canvas.Accent | canvas.Bold)
+		}
+		a.Sub(0, y, gutter+2, 1).OnClick(func() { p.ToggleBreakpoint(s) })
+		a.Row(y).OnClick(func() { p.line = place.Line })
+	}
+	a.OnWheel(func(turn int) { p.line += 2 * turn })
+}
+
+const literalsAndKeywords = `|("(?:[^"\\]|\\.)*")|\b(if|elif|else|for|while|return|def|func|range|in|and|or|not|break|continue|switch|case|load|send|recv|calc|requires)\b`
+
+var (
+	hashSyntax  = regexp.MustCompile(`(#.*)` + literalsAndKeywords)
+	slashSyntax = regexp.MustCompile(`(//.*|/\*.*)` + literalsAndKeywords)
+)
+
+func highlight(text, extension string) (line canvas.Line) {
+	const longest = 1000
+	text = strings.ReplaceAll(text[:min(len(text), longest)], "\t", "  ")
+	syntax, done := slashSyntax, 0
+	if strings.EqualFold(extension, ".star") {
+		syntax = hashSyntax
+	}
+	for _, match := range syntax.FindAllStringSubmatchIndex(text, -1) {
+		for i, style := range []canvas.Style{canvas.Dim, canvas.Green, canvas.Magenta} {
+			if match[2+2*i] >= 0 {
+				line, done = line.Add(canvas.Plain, text[done:match[0]]).Add(style, text[match[0]:match[1]]), match[1]
+			}
+		}
+	}
+	return line.Add(canvas.Plain, text[done:])
+}

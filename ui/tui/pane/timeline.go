@@ -1,0 +1,298 @@
+package pane
+
+import (
+	"fmt"
+	"sort"
+
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+	"fabriclab/ui/tui/canvas"
+)
+
+var reasonMarks = [trace.ReasonCount]mark{
+	trace.Compute: {'■', canvas.Green}, trace.Overhead: {'o', canvas.Yellow}, trace.Copying: {'c', canvas.Magenta},
+	trace.Polling: {'p', canvas.Magenta}, trace.Noise: {'!', canvas.Red}, trace.NIC: {'─', canvas.Accent},
+	trace.Wire: {'═', canvas.Blue}, trace.Latency: {'~', canvas.Accent}, trace.Queueing: {'q', canvas.Red},
+}
+
+var waitMark = mark{'·', canvas.Dim}
+
+// lane is one row of a rank: a name, and the parts of the node that it shows, the first foremost.
+type lane struct {
+	name  string
+	parts []trace.Lane
+}
+
+// laneSets holds the lanes of a rank that has one, two or three rows.
+var laneSets = [][]lane{
+	{{"", []trace.Lane{trace.CPU, trace.Out, trace.In}}},
+	{{"cpu", []trace.Lane{trace.CPU}}, {"nic", []trace.Lane{trace.Out, trace.In}}},
+	{{"cpu", []trace.Lane{trace.CPU}}, {"out", []trace.Lane{trace.Out}}, {"in", []trace.Lane{trace.In}}},
+}
+
+// manyRanks is the most that a timeline starts by showing one by one.
+const manyRanks = 32
+
+// Timeline draws what each rank's CPU and NIC do over time.
+type Timeline struct {
+	Axis *Axis
+	// Until, if it is later than the run's end, extends the axis, so that two runs can share it.
+	Until engine.Time
+	// LabelRanks, if it is more than the run's ranks, widens the labels likewise.
+	LabelRanks int
+	// Compared puts the whole run in sight: all ranks, and what lies after the cursor undimmed.
+	Compared bool
+
+	regrouped, hidePath bool
+	top, page, group    int
+	binned              struct {
+		binKey
+		rows []trace.Row
+	}
+}
+
+type binKey struct {
+	log      *trace.Log
+	length   trace.Step
+	viewport trace.Viewport
+}
+
+// Title implements Pane.
+func (t *Timeline) Title(*Scene) string { return "Timeline" }
+
+// Height returns the rows, at most some number, that the timeline can put to use.
+func (t *Timeline) Height(ranks, most int) int {
+	const heading = 2
+	return min(heading+ranks*min(max((most-heading)/ranks, 1), len(laneSets)), most)
+}
+
+// Key implements Pane.
+func (t *Timeline) Key(key string, s *Scene) bool {
+	rows, moves := map[string]int{"up": -1, "down": 1, "pgup": -t.page, "pgdown": t.page}[key]
+	if moves {
+		s.selectRank(s.Rank + rows*max(t.group, 1))
+	}
+	return moves
+}
+
+// Adjust takes the keys that change the timeline whichever pane has the focus.
+func (t *Timeline) Adjust(key string) bool {
+	switch key {
+	case "a":
+		t.regrouped = !t.regrouped
+	case "x":
+		t.hidePath = !t.hidePath
+	default:
+		return t.Axis.Key(key)
+	}
+	return true
+}
+
+// Draw implements Pane.
+func (t *Timeline) Draw(a canvas.Area, s *Scene) (caption canvas.Line) {
+	ranks, room := len(s.View.Ranks), max(a.H-2, 1)
+	t.group = 1
+	if (ranks > manyRanks || t.Compared) != t.regrouped {
+		t.group = divideUp(ranks, room)
+	}
+	rows := divideUp(ranks, t.group)
+	lanes := laneSets[min(max(room/rows, 1), len(laneSets))-1]
+	t.page = room / len(lanes)
+	t.top = canvas.Window(t.top, s.Rank/t.group, t.page, rows)
+	labelWidth := digits(max(ranks, t.LabelRanks)-1) + 7
+	if t.group > 1 || t.LabelRanks > 0 {
+		labelWidth += max(digits(max(ranks, t.LabelRanks)-1)-3, 0) + 1
+	}
+	labels, plot := a.SplitLeft(labelWidth)
+	if plot.W == 0 {
+		return nil
+	}
+	s.Recording.Read(func(log *trace.Log) {
+		viewport := trace.Viewport{
+			Interval: t.Axis.Fit(max(log.End(), t.Until), s.View.Time), Columns: plot.W,
+			FirstRank: t.top * t.group, Rows: t.page, RanksPerRow: t.group,
+		}
+		if key := (binKey{log, log.Len(), viewport}); key != t.binned.binKey {
+			t.binned.binKey, t.binned.rows = key, log.Timeline(viewport)
+		}
+		p := t.newPainter(log, s, viewport)
+		drawRuler(plot, viewport, p.cursor)
+		p.drawPath(labels.Row(1), plot.Row(1))
+		for i, row := range t.binned.rows {
+			for j, lane := range lanes {
+				y := 2 + i*len(lanes) + j
+				drawLabel(labels.Row(y), s, row, lane, j == 0)
+				p.drawLane(plot.Row(y), row, lane)
+				a.Row(y).OnClick(func() { s.selectRank(row.FirstRank) })
+			}
+		}
+		caption = p.legend()
+		t.listen(labels, plot, s, viewport)
+	})
+	if t.page < rows {
+		labels.Text(0, 0, fmt.Sprintf("↕ %d", ranks), canvas.Dim)
+	}
+	return caption
+}
+
+func (t *Timeline) listen(labels, plot canvas.Area, s *Scene, v trace.Viewport) {
+	seek := func(x, _ int) { s.Do(fmt.Sprintf("goto %dps", int64(timeAt(v, float64(x)+0.5)))) }
+	plot.On(canvas.Click, seek)
+	plot.On(canvas.Drag, seek)
+	plot.On(canvas.WheelUp, func(x, _ int) { t.Axis.zoom(0.75, timeAt(v, float64(x))) })
+	plot.On(canvas.WheelDown, func(x, _ int) { t.Axis.zoom(1/0.75, timeAt(v, float64(x))) })
+	labels.OnWheel(func(turn int) { s.selectRank(s.Rank + turn*t.group) })
+}
+
+func drawLabel(a canvas.Area, s *Scene, row trace.Row, lane lane, first bool) {
+	if first {
+		label, style := fmt.Sprintf(" %*d", digits(len(s.View.Ranks)-1), row.FirstRank), canvas.Plain
+		if row.Ranks > 1 {
+			label += fmt.Sprint("-", row.FirstRank+row.Ranks-1)
+		}
+		if row.FirstRank <= s.Rank && s.Rank < row.FirstRank+row.Ranks {
+			label, style = "▸"+label[1:], canvas.Accent|canvas.Bold
+		}
+		state := stateMarks[worst(s.View.Ranks[row.FirstRank:][:row.Ranks])]
+		a.Line(0, 0, append(canvas.Styled(style, label), state.span()))
+	}
+	if row.Ranks == 1 {
+		a.Text(a.W-4, 0, lane.name, canvas.Dim)
+	}
+}
+
+// painter draws the lanes of one frame.
+type painter struct {
+	log    *trace.Log
+	cursor int
+	// ahead is the first column that lies after the cursor.
+	ahead int
+	// steps and pieces hold the step, and the piece of the critical path, at the middle of each column.
+	steps  []trace.Step
+	pieces []*trace.Piece
+	used   [trace.ReasonCount]bool
+	waits  bool
+}
+
+func (t *Timeline) newPainter(log *trace.Log, s *Scene, v trace.Viewport) *painter {
+	p := &painter{log: log, cursor: columnOf(v, s.View.Time), ahead: v.Columns, steps: make([]trace.Step, v.Columns)}
+	if !t.Compared && s.Step > 0 {
+		p.ahead = int(min(v.Column(s.View.Time), float64(v.Columns))) + 1
+	}
+	if s.Path != nil && !t.hidePath {
+		p.pieces = make([]*trace.Piece, v.Columns)
+	}
+	for x := range v.Columns {
+		middle := timeAt(v, float64(x)+0.5)
+		if middle <= log.End() {
+			p.steps[x] = log.StepAt(middle)
+		}
+		if p.pieces != nil {
+			all := s.Path.Pieces
+			if i := sort.Search(len(all), func(i int) bool { return all[i].To > middle }); i < len(all) && all[i].From <= middle {
+				p.pieces[x] = &all[i]
+			}
+		}
+	}
+	return p
+}
+
+func (p *painter) reason(reason trace.Reason) mark {
+	p.used[reason] = true
+	return reasonMarks[reason]
+}
+
+func (p *painter) put(a canvas.Area, x int, m mark, critical bool) {
+	if x >= p.ahead {
+		m.style = canvas.Dim
+	}
+	if critical {
+		m.style |= canvas.Reverse
+	}
+	if x == p.cursor && (m.glyph == ' ' || m.glyph == waitMark.glyph) {
+		m = mark{'│', canvas.Accent}
+	}
+	a.Set(x, 0, m.glyph, m.style)
+}
+
+func (p *painter) drawPath(label, a canvas.Area) {
+	if p.pieces != nil {
+		label.Text(1, 0, "path", canvas.Dim)
+	}
+	p.put(a, p.cursor, mark{glyph: ' '}, false)
+	for x, piece := range p.pieces {
+		if piece != nil {
+			p.put(a, x, p.reason(piece.Reason), true)
+		}
+	}
+}
+
+func (p *painter) drawLane(a canvas.Area, row trace.Row, lane lane) {
+	for x := range a.W {
+		bin := row.Lanes[lane.parts[0]][x]
+		for _, part := range lane.parts[1:] {
+			if other := row.Lanes[part][x]; bin.Busy < 0.5 && other.Busy > 2*bin.Busy {
+				bin = other
+			}
+		}
+		m, critical := mark{glyph: ' '}, p.pieces != nil && p.onLane(p.pieces[x], row, lane)
+		switch {
+		case critical:
+			m = p.reason(p.pieces[x].Reason)
+		case bin.Busy > 0:
+			m = p.reason(bin.Reason)
+		case lane.parts[0] == trace.CPU && p.waiting(row.FirstRank, p.steps[x]):
+			m, p.waits = waitMark, true
+		}
+		p.put(a, x, m, critical)
+	}
+}
+
+// onLane places a message's flight on the lane of the NIC that receives it.
+func (p *painter) onLane(piece *trace.Piece, row trace.Row, lane lane) bool {
+	if piece == nil || piece.Rank < row.FirstRank || piece.Rank >= row.FirstRank+row.Ranks {
+		return false
+	}
+	part := trace.In
+	if piece.Message == 0 && piece.Step > 0 {
+		part = p.log.Event(piece.Step).Lane
+	}
+	return part >= lane.parts[0] && part <= lane.parts[len(lane.parts)-1]
+}
+
+func (p *painter) waiting(rank int, step trace.Step) bool {
+	state := trace.Latest(p.log.States(rank, step))
+	return state != 0 && p.log.Event(state).Kind == trace.Block
+}
+
+func (p *painter) legend() (legend canvas.Line) {
+	for reason, used := range p.used {
+		if used {
+			legend = append(legend, reasonMarks[reason].legend(trace.Reason(reason).String())...)
+		}
+	}
+	if p.waits {
+		legend = append(legend, waitMark.legend("waits")...)
+	}
+	if p.pieces != nil {
+		legend = legend.Add(canvas.Reverse, "critical path")
+	}
+	return legend
+}
+
+// Split draws a critical path's time by reason as a bar, on a scale where the full width is some time.
+func Split(path *trace.Path, full engine.Time, width int) (bar, figures canvas.Line) {
+	var sum engine.Time
+	for reason, spent := range path.Split {
+		if spent == 0 {
+			continue
+		}
+		m := reasonMarks[reason]
+		figures = append(figures, m.span()).Addf(canvas.Plain, " %v %v  ", trace.Reason(reason), spent)
+		sum += spent
+		for m.style |= canvas.Reverse; float64(len(bar))+0.5 < float64(sum)/float64(max(full, 1))*float64(width); {
+			bar = append(bar, m.span())
+		}
+	}
+	return bar, figures
+}

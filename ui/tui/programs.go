@@ -1,0 +1,93 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fabriclab/algorithms"
+	"fabriclab/algorithms/program"
+	"fabriclab/labs/debugger"
+	"fabriclab/ui/tui/canvas"
+)
+
+// programShelf lists the programs in the working directory, then the catalog.
+type programShelf struct {
+	*home
+	all, shown []*program.Program
+	filter     string
+}
+
+func (s *programShelf) refresh() {
+	s.all = nil
+	entries, _ := os.ReadDir(".")
+	for _, entry := range entries {
+		if !entry.IsDir() && slices.Contains([]string{".star", ".c", ".goal"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+			s.all = append(s.all, &program.Program{Name: entry.Name(), Summary: "your file, in this folder", User: true})
+		}
+	}
+	s.all = append(s.all, algorithms.Catalog()...)
+	s.narrow(s.filter)
+}
+
+// narrow keeps the programs that mention every word, those that do so in their names first.
+func (s *programShelf) narrow(filter string) {
+	mentionsAll := func(text string) bool {
+		return !slices.ContainsFunc(strings.Fields(filter), func(word string) bool { return !debugger.Mentions(text, word) })
+	}
+	var named, described []*program.Program
+	for _, p := range s.all {
+		if mentionsAll(p.Name) {
+			named = append(named, p)
+		} else if mentionsAll(p.Name + " " + p.Summary) {
+			described = append(described, p)
+		}
+	}
+	s.filter, s.shown = filter, append(named, described...)
+}
+
+func (s *programShelf) search() {
+	typed := func(filter string) {
+		s.narrow(filter)
+		s.choose(slices.Index(s.shelves, shelf(s)), 0)
+	}
+	typed("")
+	s.prompt = &prompt{label: "/", field: newField(""), typed: typed, accept: func(string) {}, advice: func(string) string { return "enter keeps the list, esc clears it" }}
+}
+
+func (s *programShelf) title() string {
+	if s.filter != "" {
+		return "Programs /" + s.filter
+	}
+	return "Programs"
+}
+
+func (s *programShelf) hints() []hint { return []hint{{"enter", "set up and run", "enter"}} }
+
+func (s *programShelf) items() (items []canvas.Line) {
+	for _, p := range s.shown {
+		family := strings.LastIndex(p.Name, "/") + 1
+		items = append(items, canvas.Styled(canvas.Dim, p.Name[:family]).Add(canvas.Plain, p.Name[family:]))
+	}
+	return items
+}
+
+func (s *programShelf) detail(item, width int) (string, []canvas.Line) {
+	if item >= len(s.shown) {
+		return "Nothing found", canvas.Paragraphs(canvas.Dim, "No program mentions that. Esc clears the search.", width)
+	}
+	p := s.shown[item]
+	lines := append(canvas.Paragraphs(canvas.Plain, p.Summary, width), nil)
+	for _, param := range p.Params {
+		lines = append(lines, canvas.Styled(canvas.Accent|canvas.Bold, param.Name).Add(canvas.Plain, " "+param.Default))
+		lines = append(lines, canvas.Paragraphs(canvas.Dim, "  "+param.Help, width)...)
+	}
+	return p.Name, lines
+}
+
+func (s *programShelf) key(key string, item int) {
+	if key == "enter" {
+		s.form = newForm(s.home, s.shown[item])
+	}
+}

@@ -1,0 +1,191 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
+	"fabriclab/labs/debugger"
+	"fabriclab/labs/demo"
+	"fabriclab/ui/tui/canvas"
+	"fabriclab/ui/tui/pane"
+)
+
+// The panes, in the order of their number keys.
+const (
+	timelinePane = iota
+	fabricPane
+	sourcePane
+	gaugesPane
+	eventsPane
+	paneCount
+)
+
+// From this size on, every pane has a place of its own.
+const roomyWidth, roomyHeight = 110, 35
+
+// runScreen shows one run at the debugger's cursor.
+type runScreen struct {
+	*app
+	panes    [paneCount]pane.Pane
+	timeline *pane.Timeline
+	source   *pane.Source
+	focus    int
+	// left and right are the panes in front, where two share a place.
+	left, right int
+	maximised   bool
+	sought      string
+	// demo is set while the run is one of the demos, or a change of one.
+	demo *demo.Demo
+}
+
+func newRunScreen(a *app) *runScreen {
+	r := &runScreen{app: a, timeline: &pane.Timeline{Axis: new(pane.Axis)}, source: new(pane.Source), left: fabricPane, right: gaugesPane}
+	r.panes = [...]pane.Pane{r.timeline, pane.Fabric{}, r.source, new(pane.Gauges), new(pane.Events)}
+	if a.session.Cursor().Recording.Plan.Program.User {
+		r.left = sourcePane
+	}
+	return r
+}
+
+func (r *runScreen) setFocus(index int) {
+	switch r.focus = (index + paneCount) % paneCount; r.focus {
+	case fabricPane, sourcePane:
+		r.left = r.focus
+	case gaugesPane, eventsPane:
+		r.right = r.focus
+	}
+}
+
+func (r *runScreen) draw(area canvas.Area) {
+	scene := r.session.look()
+	drawHeader(area.Row(0), describe(scene.Recording), outcome(scene.Recording))
+	r.session.drawPosition(area.Row(1), scene)
+	story := r.story(scene, area.W-2, area.H/3)
+	area.Sub(1, 2, area.W-2, len(story)).Lines(story)
+	_, body := area.SplitTop(2 + len(story))
+	if r.maximised {
+		r.drawPane(body, scene, r.focus)
+		return
+	}
+	top, below := body.SplitTop(r.timeline.Height(len(scene.View.Ranks), max(body.H*9/20-1, 6)) + 2)
+	r.drawPane(top, scene, timelinePane)
+	left, right := below.SplitLeft(below.W / 2)
+	if area.W < roomyWidth || area.H < roomyHeight {
+		r.drawPane(left, scene, r.left, fabricPane, sourcePane)
+		r.drawPane(right, scene, r.right, gaugesPane, eventsPane)
+		return
+	}
+	fabric, source := left.SplitTop(left.H / 2)
+	gauges, events := right.SplitTop(right.H * 3 / 5)
+	for index, place := range []canvas.Area{fabric, source, gauges, events} {
+		r.drawPane(place, scene, fabricPane+index)
+	}
+}
+
+// drawPane draws the pane in front, under a tab for each that shares its place.
+func (r *runScreen) drawPane(box canvas.Area, scene *pane.Scene, front int, sharing ...int) {
+	if sharing == nil {
+		sharing = []int{front}
+	}
+	border, x := canvas.Dim, 2
+	if front == r.focus {
+		border = canvas.Accent
+	}
+	inside := box.Box(border)
+	box.Sub(0, 1, box.W, box.H).OnClick(func() { r.setFocus(front) })
+	for _, index := range sharing {
+		title, style := fmt.Sprintf(" %d %s ", index+1, r.panes[index].Title(scene)), canvas.Dim
+		switch index {
+		case r.focus:
+			style = canvas.Accent | canvas.Reverse | canvas.Bold
+		case front:
+			style = canvas.Bold
+		}
+		box.Sub(x, 0, len(title), 1).OnClick(func() { r.setFocus(index) })
+		x = box.Text(x, 0, title, style) + 1
+	}
+	drawCaption(box, r.panes[front].Draw(inside, scene))
+}
+
+func describe(r *debugger.Recording) canvas.Line {
+	plan := r.Plan
+	details := []string{units.Count(plan.Ranks, "rank"), plan.Machine.Name, r.Topology.Shape().Spec}
+	if changes := slices.Concat(plan.Scenario.Params, plan.Scenario.Set); len(changes) > 0 {
+		details = append(details, strings.Join(changes, " "))
+	}
+	return canvas.Styled(canvas.Bold, plan.Program.Name).Add(canvas.Dim, " · "+strings.Join(details, " · "))
+}
+
+func outcome(r *debugger.Recording) canvas.Line {
+	switch result := r.Result(); {
+	case result == nil:
+		return canvas.Styled(canvas.Yellow, "recording…")
+	case len(result.Findings) > 0:
+		return canvas.Line{}.Addf(canvas.Red|canvas.Bold, "✗ %s (f)", result.Findings[0].Kind)
+	default:
+		return canvas.Line{}.Addf(canvas.Green, "✓ %v", result.Time)
+	}
+}
+
+// drawPosition draws where the cursor is, over a bar that the mouse can drag.
+func (s *session) drawPosition(row canvas.Area, scene *pane.Scene) {
+	length, mode := scene.Recording.Len(), canvas.Line{}.Addf(canvas.Dim, "paused, %d/s", scene.Speed)
+	switch {
+	case s.busy != "":
+		mode = canvas.Line{}.Addf(canvas.Yellow|canvas.Bold, "%.20s… (esc stops)", s.busy)
+	case scene.Playing:
+		mode = canvas.Line{}.Addf(canvas.Green|canvas.Bold, "► playing, %d/s", scene.Speed)
+	case scene.Breakpoint != 0:
+		mode = canvas.Line{}.Addf(canvas.Red|canvas.Bold, "● breakpoint %d", scene.Breakpoint)
+	}
+	mode = append(canvas.Styled(canvas.Plain, canvas.Pad("", 15-mode.Width())), mode...)
+	row = row.Right(0, mode.Add(canvas.Plain, " "))
+	_, bar := row.SplitLeft(row.Line(1, 0, canvas.Styled(canvas.Dim, "step ").
+		Addf(canvas.Bold, "%*d", len(fmt.Sprint(length)), scene.Step).Addf(canvas.Dim, "/%d at ", length).Addf(canvas.Bold, "%-10v", scene.View.Time)))
+	at := int(scene.Step) * (bar.W - 1) / max(int(length), 1)
+	bar.Fill('─', canvas.Dim)
+	bar.Sub(0, 0, at, 1).Fill('━', canvas.Accent)
+	bar.Set(at, 0, '●', canvas.Accent)
+	seek := func(x, _ int) { s.do(fmt.Sprint("goto ", x*int(length)/max(bar.W-1, 1))) }
+	bar.On(canvas.Click, seek)
+	bar.On(canvas.Drag, seek)
+}
+
+// story tells the present step: in two rows, so that the panes stand still, but for a finding in up to most.
+func (r *runScreen) story(scene *pane.Scene, width, most int) []canvas.Line {
+	lines := canvas.Paragraphs(canvas.Bold, scene.View.Narration, width)
+	findings := scene.View.Findings
+	switch {
+	case len(findings) > 0 && findings[len(findings)-1].Step == scene.Step:
+		return tellFinding(findings[len(findings)-1], width, most)
+	case scene.Step == 0 && r.demo != nil:
+		lines = canvas.Styled(canvas.Accent|canvas.Bold, "Watch: ").Add(canvas.Plain, r.demo.Watch+" ").Add(canvas.Dim, "Press space to play, or → to step.").Wrap(width)
+	case scene.Step == 0:
+		lines = append(lines, canvas.Styled(canvas.Dim, "Press space to play, or → to step."))
+	case scene.AtEnd() && r.demo != nil && scene.Earlier == nil:
+		lines = append(lines, canvas.Styled(canvas.Dim, "That is the end. Now press s, for ").Add(canvas.Accent, r.demo.Try).Add(canvas.Dim, "."))
+	case scene.AtEnd():
+		lines = append(lines, canvas.Styled(canvas.Dim, "That is the end: i sums the run up, and s reruns it with a change."))
+	}
+	return append(lines, nil)[:2]
+}
+
+func tellFinding(finding trace.Finding, width, most int) []canvas.Line {
+	headline, detail, _ := strings.Cut(finding.Message, "\n")
+	lines := canvas.Paragraphs(canvas.Red|canvas.Bold, fmt.Sprintf("✗ %s: %s", finding.Kind, headline), width)
+	if detail != "" {
+		lines = append(lines, canvas.Paragraphs(canvas.Plain, "  "+strings.ReplaceAll(detail, "\n", "\n  "), width)...)
+	}
+	var advice []canvas.Line
+	if finding.Hint != "" {
+		advice = canvas.Styled(canvas.Green|canvas.Bold, "Try: ").Add(canvas.Plain, finding.Hint).Wrap(width)
+	}
+	if room := max(most-len(advice), 2); len(lines) > room {
+		lines = append(lines[:room-1], canvas.Styled(canvas.Dim, "  … f shows all of it"))
+	}
+	lines = append(lines, advice...)
+	return lines[:min(len(lines), most)]
+}
