@@ -6,18 +6,21 @@ import (
 )
 
 // ping sends a message and waits for it to come back. Half of that is the one-way time.
-func ping(r *fabric.Rank, link channel.Channel, peer int, out, back fabric.Buffer, iterations int) {
-	for trip := 1; trip <= iterations; trip++ {
-		r.Round("round trip", trip)
-		link.Send(peer, out)
+func ping(r *fabric.Rank, link channel.Channel, peer int, messages *sequence) {
+	back := r.Fabric.Alloc(fabric.Byte, messages.size)
+	for i := range messages.count {
+		r.Round("round trip", i+1)
+		link.Send(peer, messages.at(i))
 		link.Recv(peer, back)
+		messages.check(r, i, back)
 	}
 }
 
 // pong returns each message to its sender.
-func pong(r *fabric.Rank, link channel.Channel, peer int, message fabric.Buffer, iterations int) {
-	for trip := 1; trip <= iterations; trip++ {
-		r.Round("round trip", trip)
+func pong(r *fabric.Rank, link channel.Channel, peer int, messages *sequence) {
+	message := r.Fabric.Alloc(fabric.Byte, messages.size)
+	for i := range messages.count {
+		r.Round("round trip", i+1)
 		link.Recv(peer, message)
 		link.Send(peer, message)
 	}

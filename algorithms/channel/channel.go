@@ -3,32 +3,59 @@
 package channel
 
 import (
-	"fabriclab/algorithms/program"
+	"iter"
+
 	"fabriclab/fabric"
-	"fabriclab/fabric/mpi"
 )
 
-// Channel carries messages between ranks, reliably and in order.
-type Channel interface {
+// Channel carries messages between ranks, reliably and in order. A receiver knows each message's size.
+type Channel struct {
+	transport
+	// ahead is how many pieces of an exchange may be under way.
+	ahead int
+}
+
+type transport interface {
+	// Send returns once b may be reused.
 	Send(to int, b fabric.Buffer)
 	Recv(from int, b fabric.Buffer)
-	// Exchange sends and receives at once.
-	Exchange(to int, out fabric.Buffer, from int, in fabric.Buffer)
+	// start begins to swap two buffers with a peer, and finish completes the oldest swap.
+	start(peer int, out, in fabric.Buffer)
+	finish()
 }
 
-// Params are the settings of a program that opens a channel.
-var Params = []program.Param{
-	{Name: "transport", Kind: program.Choice, Default: "mpi", Choices: []string{"mpi"}, Help: "the layer that carries the messages"},
+// Exchange swaps out for in with a peer, in messages of grain elements. It yields the
+// bounds of each piece once it has come in, and its part of out is free again.
+// Later pieces travel while the loop's body works on this one.
+func (c Channel) Exchange(peer int, out, in fabric.Buffer, grain int) iter.Seq2[int, int] {
+	return func(yield func(first, end int) bool) {
+		count, started := out.Len(), 0
+		for first := 0; first < count; first += grain {
+			for ; started < count && started < first+c.ahead*grain; started += grain {
+				end := min(started+grain, count)
+				c.start(peer, out.Range(started, end), in.Range(started, end))
+			}
+			if c.finish(); !yield(first, min(first+grain, count)) {
+				return
+			}
+		}
+	}
 }
 
-// Open returns a rank's end of the transport.
-func Open(r *fabric.Rank) Channel { return overMPI{mpi.World(r)} }
+// fifo is a queue that reuses its memory.
+type fifo[T any] struct {
+	items []T
+	head  int
+}
 
-type overMPI struct{ comm *mpi.Comm }
+func (q *fifo[T]) empty() bool { return q.head == len(q.items) }
 
-func (c overMPI) Send(to int, b fabric.Buffer)   { c.comm.Send(b, to, 0) }
-func (c overMPI) Recv(from int, b fabric.Buffer) { c.comm.Recv(b, from, 0) }
+func (q *fifo[T]) push(item T) { q.items = append(q.items, item) }
 
-func (c overMPI) Exchange(to int, out fabric.Buffer, from int, in fabric.Buffer) {
-	c.comm.Sendrecv(out, to, 0, in, from, 0)
+func (q *fifo[T]) pop() T {
+	item := q.items[q.head]
+	if q.head++; 2*q.head >= len(q.items) {
+		q.items, q.head = q.items[:copy(q.items, q.items[q.head:])], 0
+	}
+	return item
 }

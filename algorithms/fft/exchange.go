@@ -1,34 +1,45 @@
 package fft
 
-import (
-	"fabriclab/algorithms/channel"
-	"fabriclab/fabric"
-)
+import "fabriclab/fabric"
 
 // binaryExchange transforms a signal that is dealt to the ranks in blocks, and
 // leaves the result in bit-reversed order. Each stage pairs elements half a span
 // apart. While that is further than a block, the pair straddles two ranks one bit apart.
-func binaryExchange(r *fabric.Rank, link channel.Channel, block fabric.Buffer, w twiddles) {
-	count := block.Len()
-	incoming := block.Scratch(block.Size())
-	mine, theirs := fabric.Elements[complex128](block), fabric.Elements[complex128](incoming)
-	stage, span := 1, count*r.Size()
-	for ; span > count; stage, span = stage+1, span/2 {
-		r.Round("stage", stage)
+func binaryExchange(r *fabric.Rank, p *part) {
+	count := p.block.Len()
+	incoming := p.block.Scratch(p.block.Size())
+	span := count * r.Size()
+	for ; span > count; span /= 2 {
+		r.Round("stage", p.nextStage())
 		partner := r.ID ^ (span / 2 / count)
-		link.Exchange(partner, block, partner, incoming)
-		for i := range mine {
+		for first, end := range p.link.Exchange(partner, p.block, incoming, p.grain) {
+			mine, theirs := elements(p.block.Range(first, end)), elements(incoming.Range(first, end))
 			if r.ID < partner {
-				mine[i] += theirs[i]
+				upperHalves(mine, theirs)
 			} else {
-				mine[i] = (theirs[i] - mine[i]) * w.of((partner*count+i)%span, span)
+				lowerHalves(mine, theirs, p.twiddles.from(span, (partner*count+first)%span))
 			}
+			r.Flops(flopsPerElement * (end - first))
+			p.showPiece(first, end)
 		}
-		r.Flops(flopsPerElement * count)
 	}
-	for ; span > 1; stage, span = stage+1, span/2 {
-		r.Round("stage", stage)
-		butterflies(mine, span, w)
-		r.Flops(flopsPerElement * count)
+	localStages(r, p, span)
+}
+
+// localStages does the stages from a span down, whose pairs all lie within the block.
+func localStages(r *fabric.Rank, p *part, span int) {
+	for ; span > 1; span /= 2 {
+		r.Round("stage", p.nextStage())
+		butterflies(elements(p.block), span, p.twiddles.from(span, 0), 1)
+		r.Flops(flopsPerElement * p.block.Len())
+		p.showStage()
 	}
+}
+
+// partners lists the ranks one bit away.
+func partners(r *fabric.Rank) (ranks []int) {
+	for bit := r.Size() / 2; bit > 0; bit /= 2 {
+		ranks = append(ranks, r.ID^bit)
+	}
+	return ranks
 }
