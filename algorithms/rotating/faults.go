@@ -70,5 +70,5 @@ func (o *observer) reportEarlyRead(n int) {
 
 func (o *observer) abort(hint, format string, args ...any) {
 	finding := trace.Finding{Kind: trace.RDMARace, Message: fmt.Sprintf(format, args...), Hint: hint}
-	o.fabric.Abort(finding.At(o.to, o.fabric.Rank(o.to).Place()).At(o.from, o.fabric.Rank(o.from).Place()))
+	o.fabric.Abort(finding.At(o.to, o.fabric.Rank(o.to).Place()).At(o.from, o.sendPlace))
 }

@@ -24,6 +24,7 @@ type observer struct {
 	fabric          *fabric.Fabric
 	sender          *Link
 	gauge           *fabric.Gauge
+	sendPlace       *trace.Place
 	from, to, slots int
 	// These count the messages that have reached each state.
 	sent, landed, consumed, freed int
@@ -78,7 +79,7 @@ func (o *observer) filled(n int) {
 		return
 	}
 	sender := o.fabric.Rank(o.from)
-	if sender.Locate(); n == 1 {
+	if o.sendPlace = sender.Place(); n == 1 {
 		o.declare(sender)
 	}
 	o.sent = n
@@ -100,10 +101,7 @@ func (o *observer) onData() func(trace.Step) {
 }
 
 func (o *observer) reading(n int) {
-	if o == nil {
-		return
-	}
-	if o.fabric.Rank(o.to).Locate(); n > o.landed {
+	if o != nil && n > o.landed {
 		o.reportEarlyRead(n)
 	}
 }

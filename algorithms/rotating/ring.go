@@ -4,6 +4,7 @@
 package rotating
 
 import (
+	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/rdma"
 )
@@ -43,6 +44,7 @@ func (l *Link) Send(message fabric.Buffer) {
 	if l.sent-l.acknowledged >= l.Slots && l.Fault != NoAcknowledgement {
 		l.awaitFreeSlot()
 	}
+	l.rank.Enter("ring.Send", l.peer, trace.None, message.Size())
 	slot := &l.outgoing[l.sent%l.Slots]
 	l.sent++
 	l.out.filled(l.sent)
