@@ -87,6 +87,7 @@ func (l *Link) awaitFreeSlot() {
 func (l *Link) Recv(message fabric.Buffer) {
 	slot := &l.incoming[l.received%l.Slots]
 	l.nic.Await(rdma.Flag{Word: slot.flag, Until: rdma.AtLeast, Value: l.flagFor(l.received + 1), Why: (*flagWait)(l)})
+	l.acknowledged = int(l.nic.Peek(l.acknowledgement))
 	data := slot.data.Slice(0, message.Size())
 	l.in.reading(l.received + 1)
 	data.Touch(false)
