@@ -33,7 +33,7 @@ func (c *Coroutine) Resume() { c.next() }
 // Pause returns control to Resume's caller. Only the body may call it.
 func (c *Coroutine) Pause() {
 	if !c.yield(struct{}{}) {
-		c.Exit()
+		panic(unwinding{})
 	}
 }
 

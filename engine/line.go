@@ -6,7 +6,14 @@ package engine
 // The zero value is an empty line.
 type Line struct {
 	leader Ticket
-	parked *heap
+	parked *parked
+}
+
+// parked is a line's waiters behind its leader. Most come in ticket order, and skip the heap.
+type parked struct {
+	inOrder run
+	last    Ticket
+	rest    heap
 }
 
 // Admit reports whether work may start now, given the time from which all of
@@ -28,9 +35,14 @@ func (l *Line) wait(s *Sim, h Handler, ticket Ticket, free Time) {
 		return
 	}
 	if l.parked == nil {
-		l.parked = new(heap)
+		l.parked = new(parked)
 	}
-	l.parked.push(event{key{ticket: ticket}, h})
+	if p, waiter := l.parked, (event{key{ticket: ticket}, h}); p.inOrder.length == 0 || ticket > p.last {
+		p.inOrder.push(waiter)
+		p.last = ticket
+	} else {
+		p.rest.push(waiter)
+	}
 }
 
 // Served calls up the next waiter, for the time when the resources are free again.
@@ -42,9 +54,15 @@ func (l *Line) Served(s *Sim, ticket Ticket, free Time) {
 
 func (l *Line) promote(s *Sim, free Time) {
 	l.leader = 0
-	if l.parked != nil && len(*l.parked) > 0 {
-		next := l.parked.pop()
-		l.leader = next.ticket
-		s.Requeue(free, next.ticket, next.handler)
+	var next event
+	switch p := l.parked; {
+	case p == nil || p.inOrder.length+len(p.rest) == 0:
+		return
+	case p.inOrder.length == 0 || len(p.rest) > 0 && p.rest[0].ticket < p.inOrder.peek().ticket:
+		next = p.rest.pop()
+	default:
+		next = p.inOrder.pop()
 	}
+	l.leader = next.ticket
+	s.Requeue(free, next.ticket, next.handler)
 }

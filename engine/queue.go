@@ -62,11 +62,7 @@ func (q *queue) push(e event) {
 		if r.length == 0 {
 			q.heads[i] = e.key
 		}
-		if r.length == len(r.ring) {
-			r.grow()
-		}
-		r.ring[(r.first+r.length)&(len(r.ring)-1)] = e
-		r.length++
+		r.push(e)
 		q.tails[i] = e.key
 		return
 	}
@@ -94,13 +90,11 @@ func (q *queue) pop() event {
 		return e
 	}
 	r := &q.runs[best]
-	e := r.ring[r.first]
-	r.first = (r.first + 1) & (len(r.ring) - 1)
-	r.length--
+	e := r.pop()
 	if r.length == 0 {
 		q.heads[best], q.tails[best] = never, key{}
 	} else {
-		q.heads[best] = r.ring[r.first].key
+		q.heads[best] = r.peek().key
 	}
 	return e
 }
@@ -111,8 +105,26 @@ type run struct {
 	first, length int
 }
 
+func (r *run) peek() *event { return &r.ring[r.first] }
+
+func (r *run) push(e event) {
+	if r.length == len(r.ring) {
+		r.grow()
+	}
+	r.ring[(r.first+r.length)&(len(r.ring)-1)] = e
+	r.length++
+}
+
+func (r *run) pop() event {
+	e := r.ring[r.first]
+	r.first = (r.first + 1) & (len(r.ring) - 1)
+	r.length--
+	return e
+}
+
+//go:noinline
 func (r *run) grow() {
-	ring := make([]event, max(16, 2*len(r.ring)))
+	ring := make([]event, max(4, 2*len(r.ring)))
 	copied := copy(ring, r.ring[r.first:])
 	copy(ring[copied:], r.ring[:r.first])
 	r.ring, r.first = ring, 0

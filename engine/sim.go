@@ -39,6 +39,12 @@ func (s *Sim) NewTicket() Ticket {
 	return s.issued
 }
 
+// NewTickets returns the first of n places in a row.
+func (s *Sim) NewTickets(n int) Ticket {
+	s.issued += Ticket(n)
+	return s.issued - Ticket(n) + 1
+}
+
 // At schedules h with a new ticket. A time in the past means now.
 func (s *Sim) At(at Time, h Handler) { s.Requeue(at, s.NewTicket(), h) }
 

@@ -102,6 +102,10 @@ func (r *Rank) finish(why string) {
 // Fire resumes the program. It is for the engine alone.
 func (r *Rank) Fire() {
 	r.state, r.ticket = running, r.Fabric.Sim.Current()
+	if r.Fabric.Log != nil && r.waiter != nil {
+		r.record(trace.Wake, "")
+	}
+	r.waiter = nil
 	r.coroutine.Resume()
 }
 
@@ -126,15 +130,20 @@ func (r *Rank) Ticket() engine.Ticket {
 
 // Block pauses the program until Wake. Any layer may wake it, so callers loop on their condition.
 func (r *Rank) Block(w Waiter) {
+	r.Suspend(w)
+	r.Pause()
+}
+
+// Suspend and then Pause are Block, for a hot path that wants a shallow stack while it waits.
+func (r *Rank) Suspend(w Waiter) {
 	r.state, r.waiter, r.stopped = blocked, w, r.Now()
 	if r.Fabric.Log != nil {
-		r.recordBlock(w.Describe())
-	}
-	r.coroutine.Pause()
-	if r.Fabric.Log != nil {
-		r.record(trace.Wake, "")
+		r.recordBlock(w)
 	}
 }
+
+// Pause gives up control. It must follow Suspend, or a SuspendWhileBusy that returned true.
+func (r *Rank) Pause() { r.coroutine.Pause() }
 
 // Wake lets a blocked program go on, once its CPU is free. It does nothing to any other.
 func (r *Rank) Wake(cause trace.Step) {
@@ -154,10 +163,18 @@ func (r *Rank) schedule(at engine.Time) {
 
 // Settle waits until the CPU has finished what it is doing, such as the overhead of a send.
 func (r *Rank) Settle() {
-	if r.usual.cpu.free > r.Now() {
-		r.schedule(0)
-		r.coroutine.Pause()
+	if r.SuspendWhileBusy() {
+		r.Pause()
 	}
+}
+
+// SuspendWhileBusy is to Settle what Suspend is to Block. It reports whether to Pause.
+func (r *Rank) SuspendWhileBusy() bool {
+	busy := r.usual.cpu.free > r.Now()
+	if busy {
+		r.schedule(0)
+	}
+	return busy
 }
 
 // Spend keeps the CPU busy. The text completes "Rank 0's CPU spends 5us ...".
@@ -172,7 +189,8 @@ func (r *Rank) Spend(d engine.Time, reason trace.Reason, text string) {
 		}
 		r.state = scheduled
 	}
-	r.Settle()
+	r.schedule(0)
+	r.Pause()
 }
 
 // Compute spends time on computation.

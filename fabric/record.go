@@ -77,10 +77,11 @@ func (r *Rank) record(kind trace.Kind, text string) {
 	}
 }
 
-func (r *Rank) recordBlock(wait Wait) {
+func (r *Rank) recordBlock(w Waiter) {
 	if r.forked() {
 		return
 	}
+	wait := w.Describe()
 	e := r.ownEvent(trace.Block, wait.For)
 	if len(wait.On) == 1 {
 		e.Peer = int32(wait.On[0])

@@ -15,9 +15,11 @@ func (l *labels) reset() {
 	l.named = nil
 }
 
+// mostDigits bounds a label's number.
+const mostDigits = 7
+
 // labelNumber returns the n of a label "ln", or -1.
 func labelNumber(label []byte) int {
-	const mostDigits = 7
 	if len(label) < 2 || len(label) > 1+mostDigits || label[0] != 'l' || label[1] == '0' {
 		return -1
 	}
@@ -34,12 +36,7 @@ func labelNumber(label []byte) int {
 // define names an operation, unless the label is taken: as in LogGOPSim, it then keeps meaning the first.
 func (l *labels) define(label []byte, operation int32) {
 	if n := labelNumber(label); n >= 0 {
-		if n >= len(l.numbered) {
-			l.numbered = append(l.numbered, make([]numberedLabel, n+1-len(l.numbered))...)
-		}
-		if l.numbered[n].block != l.block {
-			l.numbered[n] = numberedLabel{l.block, operation}
-		}
+		l.defineNumbered(n, operation)
 		return
 	}
 	if l.named == nil {
@@ -56,6 +53,19 @@ func (l *labels) find(label []byte) (int32, bool) {
 		operation, defined := l.named[string(label)]
 		return operation, defined
 	}
+	return l.findNumbered(n)
+}
+
+func (l *labels) defineNumbered(n int, operation int32) {
+	for n >= len(l.numbered) {
+		l.numbered = append(l.numbered, numberedLabel{})
+	}
+	if l.numbered[n].block != l.block {
+		l.numbered[n] = numberedLabel{l.block, operation}
+	}
+}
+
+func (l *labels) findNumbered(n int) (int32, bool) {
 	if n >= len(l.numbered) {
 		return 0, false
 	}

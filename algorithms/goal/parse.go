@@ -70,7 +70,7 @@ func (p *parser) block(rank int) block {
 	if p.next() {
 		p.expect("{")
 	}
-	for p.next() {
+	for p.generatedLines(); p.next(); p.generatedLines() {
 		if p.text[p.at] == '}' {
 			p.at++
 			return p.assemble()

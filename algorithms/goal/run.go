@@ -1,7 +1,7 @@
 package goal
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"fabriclab/engine"
@@ -16,28 +16,36 @@ const completed = -1
 // runner releases each operation when its edges are met, and hands it to the MPI layer.
 type runner struct {
 	*schedule
-	fabric *fabric.Fabric
-	driver mpi.Driver
-	left   []int32 // operations of each rank that are not complete
-	freed  []*task // during the current event
-	tasks  engine.Pool[task]
+	fabric          *fabric.Fabric
+	driver          mpi.Driver
+	left            []int32             // operations of each rank that are not complete
+	freed           [calc + 1][]release // during the current event, by kind
+	lowest, highest int32               // ranks among those
+	tasks           engine.Pool[task]
 	// notBefore carries time along edges between CPUs, which share no clock.
 	notBefore map[[2]int32]engine.Time
 }
 
-// task is an operation between its release and its start.
-type task struct {
-	runner      *runner
-	ready       engine.Time
+// release is an operation whose last edge has just been met.
+type release struct {
 	rank, index int32
 	cause       trace.Step
-	kind        kind
-	announced   bool
+}
+
+// task is an operation between its release and its start. Those released with it that need
+// the same resources could only follow it, so they wait in the task and not on the queue.
+type task struct {
+	runner *runner
+	release
+	followers []int32
+	ready     engine.Time
+	kind      kind
+	announced bool
 }
 
 func newRunner(f *fabric.Fabric, s *schedule) *runner {
 	s.rewind()
-	r := &runner{schedule: s, fabric: f, left: make([]int32, len(s.blocks)), notBefore: map[[2]int32]engine.Time{}}
+	r := &runner{schedule: s, fabric: f, left: make([]int32, len(s.blocks)), notBefore: map[[2]int32]engine.Time{}, lowest: math.MaxInt32, highest: -1}
 	r.driver = mpi.NewDriver(f, r)
 	return r
 }
@@ -64,28 +72,57 @@ func (r *runner) lookUp(rank, index int32) (*operation, *shape) {
 
 func (r *runner) free(rank, index int32, cause trace.Step) {
 	_, form := r.lookUp(rank, index)
-	t := r.tasks.Get()
-	*t = task{runner: r, rank: rank, index: index, cause: cause, kind: form.kind}
-	r.freed = append(r.freed, t)
+	r.freed[form.kind] = append(r.freed[form.kind], release{rank, index, cause})
+	r.lowest, r.highest = min(r.lowest, rank), max(r.highest, rank)
 	r.fabric.Sim.AfterEvent(r)
 }
 
 // Fire releases what the last event freed: by rank, then sends, receives and calcs, as LogGOPSim does.
+// An event touches two ranks at most.
 func (r *runner) Fire() {
-	if len(r.freed) > 1 {
-		slices.SortStableFunc(r.freed, func(a, b *task) int { return cmp.Or(int(a.rank-b.rank), int(a.kind)-int(b.kind)) })
-	}
-	for _, t := range r.freed {
-		_, form := r.lookUp(t.rank, t.index)
-		t.ready, t.cause = r.fabric.Rank(int(t.rank)).Port(form.cpu, form.nic).Available(t.cause, t.kind == send)
-		if r.severalCPUs {
-			key := [2]int32{t.rank, t.index}
-			t.ready = max(t.ready, r.notBefore[key])
-			delete(r.notBefore, key)
+	for rank := r.lowest; rank <= r.highest; rank = max(r.highest, rank+1) {
+		for k := range r.freed {
+			for freed := r.freed[k]; len(freed) > 0; {
+				if freed[0].rank == rank {
+					freed = freed[r.enqueue(freed, kind(k)):]
+				} else {
+					freed = freed[1:]
+				}
+			}
 		}
-		r.fabric.Sim.At(t.ready, t)
 	}
-	r.freed = r.freed[:0]
+	for k := range r.freed {
+		r.freed[k] = r.freed[k][:0]
+	}
+	r.lowest, r.highest = math.MaxInt32, -1
+}
+
+// enqueue makes a task of the first of some operations and those that follow it, and returns their number.
+func (r *runner) enqueue(freed []release, k kind) int {
+	first, count := freed[0], 1
+	_, form := r.lookUp(first.rank, first.index)
+	for ; count < len(freed) && !r.severalCPUs; count++ {
+		next := freed[count]
+		if _, other := r.lookUp(next.rank, next.index); next.rank != first.rank || next.cause != first.cause || other.nic != form.nic {
+			break
+		}
+	}
+	t := r.tasks.Get()
+	t.runner, t.release, t.kind, t.announced, t.followers = r, first, k, false, nil
+	if count > 1 {
+		t.followers = make([]int32, count-1)
+		for i := range t.followers {
+			t.followers[i] = freed[i+1].index
+		}
+	}
+	t.ready, t.cause = r.fabric.Rank(int(t.rank)).Port(form.cpu, form.nic).Available(t.cause, k == send)
+	if r.severalCPUs {
+		key := [2]int32{t.rank, t.index}
+		t.ready = max(t.ready, r.notBefore[key])
+		delete(r.notBefore, key)
+	}
+	r.fabric.Sim.Requeue(t.ready, r.fabric.Sim.NewTickets(count), t)
+	return count
 }
 
 // Fire starts the operation, or leaves it in line for its CPU and NIC.
@@ -104,6 +141,7 @@ func (t *task) Fire() {
 	case send:
 		r.driver.Send(rank.ID, &request)
 	case recv:
+		r.driver.Expect(rank.ID, len(t.followers))
 		r.driver.Receive(rank.ID, &request)
 	case calc:
 		job := fabric.Job{Duration: engine.Time(form.amount) * engine.Nanosecond, Reason: trace.Compute, Text: "computing", Cause: t.cause, Ready: t.ready}
@@ -114,7 +152,16 @@ func (t *task) Fire() {
 		r.Started(rank.ID, t.index, step)
 		r.Completed(rank.ID, t.index, step)
 	}
-	r.tasks.Put(t)
+	if len(t.followers) == 0 {
+		r.tasks.Put(t)
+		return
+	}
+	t.index, t.followers, t.announced = t.followers[0], t.followers[1:], false
+	next := r.fabric.Sim.Now()
+	if t.kind != recv {
+		next, _ = port.Available(0, t.kind == send)
+	}
+	r.fabric.Sim.Requeue(next, ticket+1, t)
 }
 
 func (t *task) announce(rank *fabric.Rank, port *fabric.Port) {
@@ -138,6 +185,12 @@ func (r *runner) place(op *operation) *trace.Place {
 
 func (r *runner) request(index int32, op *operation, form *shape) mpi.Operation {
 	return mpi.Operation{Token: index, Peer: op.peer, Tag: op.tag, Size: form.amount, CPU: form.cpu, NIC: form.nic}
+}
+
+// Operation implements mpi.Observer.
+func (r *runner) Operation(rank int, index int32) mpi.Operation {
+	op, form := r.lookUp(int32(rank), index)
+	return r.request(index, op, form)
 }
 
 // Started implements mpi.Observer.

@@ -56,7 +56,7 @@ func Stream(path string, read func(io.Reader) error) error {
 		return FileError(path, err)
 	}
 	defer func() { _ = file.Close() }()
-	err = read(Decode(file))
+	err = read(Decode(bufio.NewReaderSize(file, 64<<10)))
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return FileError(path, err)
 	}

@@ -72,7 +72,7 @@ type task struct {
 // StartCollective runs a blocking collective beside the program, as its nonblocking form.
 func (c *Comm) StartCollective(body func(*Comm)) *Handle {
 	q := c.nullRequest()
-	q.done, q.status = false, emptyStatus
+	q.done, q.outcome = false, emptyStatus.outcome()
 	h := &Handle{comm: c}
 	h.task = &task{handle: h}
 	// Each has its own context, since several may be under way at once.

@@ -95,7 +95,7 @@ func (c *Comm) Peek(h *Handle) (Status, bool) {
 	if !found || !h.Active() {
 		return emptyStatus, found
 	}
-	return h.request.status, true
+	return h.request.status(), true
 }
 
 // WaitAll blocks until all the requests are complete.

@@ -9,6 +9,7 @@ import (
 
 // Observer hears how the operations of a Driver fare, by the tokens that they were given.
 type Observer interface {
+	Operation(rank int, token int32) Operation
 	Started(rank int, token int32, step trace.Step)
 	// Completed may come while the operation's CPU is still busy with it.
 	Completed(rank int, token int32, step trace.Step)
@@ -30,6 +31,9 @@ type Operation struct {
 func NewDriver(f *fabric.Fabric, observer Observer) Driver {
 	l := fabric.Layer(f, newLayer)
 	l.observer = observer
+	if f.Log == nil && l.explorer == nil {
+		l.tokens = make([]match.Queue[int32], f.Size())
+	}
 	return Driver{l}
 }
 
@@ -41,9 +45,42 @@ func (d Driver) Send(rank int, op *Operation) {
 	d.layer.startSend(q, f.Rank(int(op.Peer)).Port(op.CPU, op.NIC), f.Sim.Current())
 }
 
-// Receive posts a receive.
+// Receive posts a receive. A schedule may post millions at once, so unless it is
+// recorded or explored, one that has to wait is kept as its token alone.
 func (d Driver) Receive(rank int, op *Operation) {
-	d.layer.endpoints[rank].post(d.request(rank, op.Peer, op))
+	l := d.layer
+	e, wanted := &l.endpoints[rank], match.Envelope{Source: op.Peer, Tag: op.Tag}
+	if l.tokens == nil {
+		e.post(d.request(rank, op.Peer, op))
+		return
+	}
+	l.observer.Started(rank, op.Token, 0)
+	if t := e.unexpected.Take(wanted); t != nil {
+		e.claim(d.request(rank, op.Peer, op), t)
+	} else {
+		l.tokens[rank].Push(wanted, op.Token+1)
+	}
+}
+
+// Expect makes room for receives that a rank is about to post.
+func (d Driver) Expect(rank, receives int) {
+	if d.layer.tokens != nil {
+		d.layer.tokens[rank].Reserve(receives)
+	}
+}
+
+// takePosted removes the oldest receive that agrees with an envelope, if there is one.
+func (e *endpoint) takePosted(envelope match.Envelope) *Request {
+	l, rank := e.layer, e.rank.ID
+	if l.tokens == nil {
+		return e.posted.Take(envelope)
+	}
+	token := l.tokens[rank].Take(envelope) - 1
+	if token < 0 {
+		return nil
+	}
+	op := l.observer.Operation(rank, token)
+	return Driver{l}.request(rank, op.Peer, &op)
 }
 
 func (d Driver) request(rank int, source int32, op *Operation) *Request {
@@ -68,7 +105,7 @@ func (d Driver) Describe(rank int, op *Operation, sending bool) fabric.Wait {
 func (q *Request) completeObserved() {
 	l := q.endpoint.layer
 	if l.dma && !q.sending {
-		q.pay(l.fabric.Sim.NewTicket())
+		q.payObserved(l.fabric.Sim.NewTicket())
 		return
 	}
 	q.report()
@@ -76,9 +113,9 @@ func (q *Request) completeObserved() {
 
 type unpaidRequest Request
 
-func (q *unpaidRequest) Fire() { (*Request)(q).pay(q.endpoint.layer.fabric.Sim.Current()) }
+func (q *unpaidRequest) Fire() { (*Request)(q).payObserved(q.endpoint.layer.fabric.Sim.Current()) }
 
-func (q *Request) pay(ticket engine.Ticket) {
+func (q *Request) payObserved(ticket engine.Ticket) {
 	overhead, copying := q.owed()
 	job := fabric.Job{Duration: overhead + copying, Reason: trace.Overhead, Text: receivingText, Cause: q.step}
 	if _, step, started := q.port.TryWork((*unpaidRequest)(q), ticket, &job); started {

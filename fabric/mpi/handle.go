@@ -106,7 +106,7 @@ func (h *Handle) Cancel() {
 	h.comm.mark("Cancel")
 	h.refuseCollective()
 	if q := h.request; q != nil && !q.sending && !q.done && q.endpoint.withdraw(q) {
-		h.cancelled, q.status, q.peer = true, emptyStatus, ProcNull
+		h.cancelled, q.outcome, q.peer = true, emptyStatus.outcome(), ProcNull
 		q.complete(h.comm.Cause())
 	}
 }

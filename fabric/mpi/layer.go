@@ -13,8 +13,9 @@ type layer struct {
 	fabric    *fabric.Fabric
 	endpoints []endpoint
 	observer  Observer
-	explorer  *explorer // nil unless orders are explored
-	library   *library  // nil until a user's program needs it
+	tokens    []match.Queue[int32] // by rank, in place of posted: see Driver.Receive
+	explorer  *explorer            // nil unless orders are explored
+	library   *library             // nil until a user's program needs it
 	requests  engine.Pool[Request]
 	transfers engine.Pool[transfer]
 	contexts  contexts
@@ -28,12 +29,13 @@ type layer struct {
 type endpoint struct {
 	layer      *layer
 	rank       *fabric.Rank
-	posted     match.Queue[Request]
-	unexpected match.Queue[transfer]
+	posted     match.Queue[*Request]
+	unexpected match.Queue[*transfer]
 	// awaited counts the completions that must come before the rank is woken.
 	awaited int32
 	probing bool
 	waits   []*Request
+	sent    *Request // stands for every Isend that was done at once
 	world   *Comm
 	gauges  *queueGauges
 }

@@ -39,7 +39,16 @@ func (c *Comm) Ssend(b fabric.Buffer, dest, tag int) {
 // Isend starts a Send.
 func (c *Comm) Isend(b fabric.Buffer, dest, tag int) *Request {
 	c.enter("Isend", dest, tag, b.Size())
-	return c.handOver(c.send(b, dest, tag, false))
+	q := c.handOver(c.send(b, dest, tag, false))
+	if e := c.endpoint; q.done && dest != ProcNull {
+		// One request stands for all that are already done, so that a million cost no memory.
+		if e.sent == nil {
+			e.sent = q
+		}
+		q.release()
+		return e.sent
+	}
+	return q
 }
 
 // Issend starts an Ssend.
@@ -72,8 +81,11 @@ func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, 
 func (c *Comm) exchange(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, source, receiveTag int) Status {
 	send := c.send(out, dest, sendTag, false)
 	receive := c.receive(in, source, receiveTag)
-	c.endpoint.await(2, send, receive)
-	send.retire()
+	// This is await written out: each return after a switch of coroutines is mispredicted.
+	for resumed := false; c.endpoint.suspend(resumed, 2, []*Request{send, receive}); resumed = true {
+		c.Pause()
+	}
+	send.release()
 	return receive.retire()
 }
 
@@ -196,7 +208,7 @@ func (c *Comm) pattern(source, tag int) (match.Envelope, int) {
 
 func (c *Comm) nullRequest() *Request {
 	q := c.endpoint.newRequest(c.Port(0, 0), fabric.Buffer{}, match.Envelope{}, ProcNull)
-	q.started, q.done, q.status = true, true, nothingReceived
+	q.started, q.done, q.outcome = true, true, nothingReceived.outcome()
 	return q
 }
 

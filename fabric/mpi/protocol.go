@@ -118,7 +118,7 @@ func (t *transfer) match() {
 	if x != nil {
 		x.arrive(t)
 	}
-	if q := e.posted.Take(t.envelope); q != nil {
+	if q := e.takePosted(t.envelope); q != nil {
 		if t.layer.fabric.Log != nil {
 			e.showMatched(q, t)
 		}
@@ -151,6 +151,11 @@ func (e *endpoint) post(q *Request) {
 		}
 		return
 	}
+	e.claim(q, t)
+}
+
+// claim gives a receive the message that came before it.
+func (e *endpoint) claim(q *Request, t *transfer) {
 	q.staged = t.leg != asking
 	if e.layer.fabric.Log != nil {
 		e.showClaimed(q, t)
@@ -184,7 +189,7 @@ func (e *endpoint) expects(envelope match.Envelope) bool {
 // pair goes on with a transfer that has met its receive.
 func (t *transfer) pair(q *Request) {
 	t.receive = q
-	q.status = t.status()
+	q.outcome = outcome{t.envelope.Source, t.envelope.Tag, t.size}
 	if t.layer.observer == nil {
 		t.checkFit(q)
 	}

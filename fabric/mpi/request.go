@@ -15,6 +15,22 @@ type Status struct {
 	Data fabric.Buffer
 }
 
+// outcome is a Status as a Request keeps it, small because there may be millions.
+type outcome struct {
+	source, tag int32
+	size        int
+}
+
+func (s Status) outcome() outcome { return outcome{int32(s.Source), int32(s.Tag), s.Size} }
+
+func (q *Request) status() Status {
+	status := Status{Source: int(q.outcome.source), Tag: int(q.outcome.tag), Size: q.outcome.size}
+	if q.elastic {
+		status.Data = q.buffer
+	}
+	return status
+}
+
 // Request is a send or receive under way. As in MPI, it is gone once a wait or a test has completed it.
 type Request struct {
 	endpoint *endpoint
@@ -22,7 +38,7 @@ type Request struct {
 	place    *trace.Place
 	buffer   fabric.Buffer
 	clock    fabric.Clock
-	status   Status
+	outcome  outcome
 	envelope match.Envelope
 	peer     int32      // world rank, or match.Any
 	step     trace.Step // its latest event
@@ -81,9 +97,9 @@ func (q *Request) owed() (overhead, copying engine.Time) {
 	}
 	m := l.fabric.Machine
 	if q.staged {
-		copying = m.CopyBandwidth.Times(q.status.Size)
+		copying = m.CopyBandwidth.Times(q.outcome.size)
 	}
-	return m.ReceiveOverhead + m.OverheadPerByte.Times(max(q.status.Size-1, 0)), copying
+	return m.ReceiveOverhead + m.OverheadPerByte.Times(max(q.outcome.size-1, 0)), copying
 }
 
 const (
@@ -93,41 +109,57 @@ const (
 
 // retire ends a completed request, in the call that completes it.
 func (q *Request) retire() Status {
-	e := q.endpoint
-	if e.layer.dma {
+	q.pay()
+	status := q.status()
+	q.release()
+	return status
+}
+
+func (q *Request) pay() {
+	if r := q.endpoint.rank; q.endpoint.layer.dma {
 		overhead, copying := q.owed()
-		e.rank.Spend(overhead, trace.Overhead, receivingText)
-		e.rank.Spend(copying, trace.Copying, unstagingText)
+		r.Spend(overhead, trace.Overhead, receivingText)
+		r.Spend(copying, trace.Copying, unstagingText)
 	}
-	e.rank.Observe(q.clock)
-	if q.elastic {
-		q.status.Data = q.buffer
+	if q.clock != nil {
+		q.endpoint.rank.Observe(q.clock)
 	}
-	e.layer.requests.Put(q)
-	return q.status
+}
+
+func (q *Request) release() {
+	if e := q.endpoint; q != e.sent {
+		e.layer.requests.Put(q)
+	}
 }
 
 // await blocks until at least count of the requests are complete.
 func (e *endpoint) await(count int, requests ...*Request) {
-	for woken := false; ; woken = true {
-		missing := count
-		for _, q := range requests {
-			if q.awaited = !q.done; q.done {
-				missing--
-			}
+	for resumed := false; e.suspend(resumed, count, requests); resumed = true {
+		e.rank.Pause()
+	}
+}
+
+// suspend reports whether the rank must pause: for completions, or at first for its CPU.
+func (e *endpoint) suspend(resumed bool, count int, requests []*Request) bool {
+	for _, q := range requests {
+		if q.done {
+			count--
 		}
-		if missing <= 0 {
-			if !woken {
-				e.rank.Settle()
-			}
-			break
-		}
-		e.awaited, e.waits = int32(missing), append(e.waits[:0], requests...)
-		e.rank.Block(e)
 	}
 	for _, q := range requests {
-		q.awaited = false
+		q.awaited = count > 0 && !q.done
 	}
+	if count <= 0 {
+		return !resumed && e.rank.SuspendWhileBusy()
+	}
+	e.awaited, e.waits = int32(count), e.waits[:0]
+	for _, q := range requests {
+		if q.awaited {
+			e.waits = append(e.waits, q)
+		}
+	}
+	e.rank.Suspend(e)
+	return true
 }
 
 // Wait blocks until the request is complete.
@@ -196,7 +228,8 @@ func Waitall(requests ...*Request) {
 	e.rank.Enter("Waitall", trace.None, trace.None, trace.None)
 	e.await(len(requests), requests...)
 	for _, q := range requests {
-		q.retire()
+		q.pay()
+		q.release()
 	}
 }
 

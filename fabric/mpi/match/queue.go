@@ -1,7 +1,10 @@
 // Package match is MPI's matching queue: the oldest entry that agrees with an envelope, wildcards on either side.
 package match
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Any is the wildcard source or tag.
 const Any = -1
@@ -40,16 +43,21 @@ const scanLimit = 16
 
 // Queue holds entries in order of arrival. Most matches are near the front and
 // need no index; one is built only when a search goes deep, so all stay O(1).
-// The zero value is empty.
-type Queue[T any] struct {
+// The zero T is never an entry. The zero Queue is empty.
+type Queue[T comparable] struct {
 	slots      []slot[T]
 	head, live int32
 	indexes    *[wildnesses]index // by the wildness of the search
 }
 
-type slot[T any] struct {
+type slot[T comparable] struct {
 	Envelope
-	item *T // nil once taken
+	item T // zero once taken
+}
+
+func (s *slot[T]) live() bool {
+	var taken T
+	return s.item != taken
 }
 
 // index chains together the slots that one kind of search cannot tell apart.
@@ -73,7 +81,7 @@ const nowhere = math.MaxInt32
 func (q *Queue[T]) Len() int { return int(q.live) }
 
 // Push adds an entry at the back.
-func (q *Queue[T]) Push(e Envelope, item *T) {
+func (q *Queue[T]) Push(e Envelope, item T) {
 	if len(q.slots) == cap(q.slots) && int(q.live) < len(q.slots)/2 {
 		q.compact()
 	}
@@ -84,37 +92,40 @@ func (q *Queue[T]) Push(e Envelope, item *T) {
 func (q *Queue[T]) compact() {
 	kept := q.slots[:0]
 	for _, s := range q.slots[q.head:] {
-		if s.item != nil {
+		if s.live() {
 			kept = append(kept, s)
 		}
 	}
 	q.slots, q.head, q.indexes = kept, 0, nil
 }
 
-// Take removes and returns the oldest entry that agrees with e, or nil.
-func (q *Queue[T]) Take(e Envelope) *T {
+// Reserve makes room for n more entries.
+func (q *Queue[T]) Reserve(n int) { q.slots = slices.Grow(q.slots, n) }
+
+// Take removes and returns the oldest entry that agrees with e, or else the zero T.
+func (q *Queue[T]) Take(e Envelope) (item T) {
 	if q.live == 0 {
-		return nil
+		return item
 	}
 	at := q.find(e)
 	if at == nowhere {
-		return nil
+		return item
 	}
-	item := q.slots[at].item
+	item = q.slots[at].item
 	q.removeAt(at)
 	return item
 }
 
 // Peek is Take without the removal.
-func (q *Queue[T]) Peek(e Envelope) *T {
+func (q *Queue[T]) Peek(e Envelope) (item T) {
 	if at := q.find(e); at != nowhere {
 		return q.slots[at].item
 	}
-	return nil
+	return item
 }
 
 // Remove takes out one entry, wherever it is.
-func (q *Queue[T]) Remove(item *T) {
+func (q *Queue[T]) Remove(item T) {
 	for at := q.head; int(at) < len(q.slots); at++ {
 		if q.slots[at].item == item {
 			q.removeAt(at)
@@ -124,21 +135,21 @@ func (q *Queue[T]) Remove(item *T) {
 }
 
 // All yields the entries, oldest first.
-func (q *Queue[T]) All(yield func(Envelope, *T) bool) {
+func (q *Queue[T]) All(yield func(Envelope, T) bool) {
 	for _, s := range q.slots[q.head:] {
-		if s.item != nil && !yield(s.Envelope, s.item) {
+		if s.live() && !yield(s.Envelope, s.item) {
 			return
 		}
 	}
 }
 
 func (q *Queue[T]) removeAt(at int32) {
-	q.slots[at].item = nil
+	q.slots[at] = slot[T]{}
 	if q.live--; q.live == 0 {
 		q.slots, q.head, q.indexes = q.slots[:0], 0, nil
 		return
 	}
-	for q.slots[q.head].item == nil {
+	for !q.slots[q.head].live() {
 		q.head++
 	}
 }
@@ -146,7 +157,7 @@ func (q *Queue[T]) removeAt(at int32) {
 func (q *Queue[T]) find(e Envelope) int32 {
 	end := min(int32(len(q.slots)), q.head+scanLimit)
 	for at := q.head; at < end; at++ {
-		if s := &q.slots[at]; s.item != nil && s.Matches(e) {
+		if s := &q.slots[at]; s.live() && s.Matches(e) {
 			return at
 		}
 	}
@@ -170,7 +181,7 @@ func (q *Queue[T]) lookUp(e Envelope) int32 {
 			continue
 		}
 		first := c.first
-		for first != nowhere && q.slots[first].item == nil {
+		for first != nowhere && !q.slots[first].live() {
 			first = ix.next[first]
 		}
 		if first == nowhere {
@@ -194,7 +205,7 @@ func (q *Queue[T]) indexFor(sought wildness) *index {
 	}
 	for at := int32(len(ix.next)); int(at) < len(q.slots); at++ {
 		ix.next = append(ix.next, nowhere)
-		if s := &q.slots[at]; s.item != nil {
+		if s := &q.slots[at]; s.live() {
 			key := keyOf(s.Envelope, s.wildness(), sought)
 			c, found := ix.chains[key]
 			if found {

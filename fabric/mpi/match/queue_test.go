@@ -9,7 +9,7 @@ import (
 
 func TestQueueAgreesWithALinearSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var queue Queue[Envelope]
+		var queue Queue[*Envelope]
 		var list []*Envelope
 		field := rapid.SampledFrom([]int32{0, 1, 2, 3, 4, 5, 6, 7, Any})
 		for range 300 {
