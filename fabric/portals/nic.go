@@ -8,7 +8,6 @@ package portals
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
@@ -99,12 +98,15 @@ func (n *NIC) Expose(index int, memory fabric.Buffer, counter *Counter) {
 		n.layer.races.Expose(n.rank, memory, fmt.Sprint("portal ", index))
 	}
 	n.portals[index] = portal{memory, counter, true, n.rank.Stamp()}
-	for _, t := range slices.Clone(n.early) {
-		if t.Index == index {
-			n.early = slices.DeleteFunc(n.early, func(other *transfer) bool { return other == t })
-			t.Step = n.rank.Cause()
-			t.Deliver()
+	early := n.early
+	n.early = nil
+	for _, t := range early {
+		if t.Index != index {
+			n.early = append(n.early, t)
+			continue
 		}
+		t.Step = n.rank.Cause()
+		t.Deliver()
 	}
 }
 

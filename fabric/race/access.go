@@ -7,6 +7,7 @@
 package race
 
 import (
+	"slices"
 	"sort"
 
 	"fabriclab/engine/trace"
@@ -15,8 +16,8 @@ import (
 
 // Stream is a sequence of NIC operations that end in order, numbered from 1.
 type Stream struct {
-	id        int // 0 unless it is from NewStream
-	witnesses []witness
+	id        int       // 0 unless it is from NewStream
+	witnesses []witness // by rank
 }
 
 // witness is a rank that has learnt of a stream's progress, and when.
@@ -33,15 +34,13 @@ type lesson struct {
 // Learn notes that the rank now knows of the end of all operations through a number.
 func (s *Stream) Learn(r *fabric.Rank, through int) {
 	now := lesson{through, r.Clock()[r.ID]}
-	for i := range s.witnesses {
-		if w := &s.witnesses[i]; w.rank == r.ID {
-			if w.lessons[len(w.lessons)-1].through < through {
-				w.lessons = append(w.lessons, now)
-			}
-			return
-		}
+	i, known := slices.BinarySearchFunc(s.witnesses, r.ID, func(w witness, rank int) int { return w.rank - rank })
+	if !known {
+		s.witnesses = slices.Insert(s.witnesses, i, witness{rank: r.ID})
 	}
-	s.witnesses = append(s.witnesses, witness{r.ID, []lesson{now}})
+	if w := &s.witnesses[i]; !known || w.lessons[len(w.lessons)-1].through < through {
+		w.lessons = append(w.lessons, now)
+	}
 }
 
 func (s *Stream) endedBy(clock fabric.Clock, number int) bool {
@@ -113,8 +112,8 @@ func (a *Access) replaces(earlier *Access) bool {
 
 // Acquire orders a NIC's access, and all that its poster had done, before the rank's next act.
 func (a *Access) Acquire(r *fabric.Rank) {
-	if !a.Stream.endedBy(r.Clock(), a.Number) || !r.Clock().Covers(a.Rank, a.Clock[a.Rank]) {
+	if !r.Clock().Covers(a.Rank, a.Clock[a.Rank]) {
 		r.Observe(a.Clock)
-		a.Stream.Learn(r, a.Number)
 	}
+	a.Stream.Learn(r, a.Number)
 }

@@ -150,6 +150,8 @@ func overlay(marks []mark, added mark, clock fabric.Clock, clash *mark) []mark {
 			added.extent = extent{min(added.from, old.from), max(added.to, old.to)}
 			continue
 		case shared.empty():
+		case a.Atomic && old.access.Stream != a.Stream && !old.access.conflicts(a):
+			// Keeping one mark for each rank is cheaper than asking each whether it is over.
 		case !old.access.precedes(a, clock):
 			if old.access.conflicts(a) {
 				clash.note(mark{shared, old.access})

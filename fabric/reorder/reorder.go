@@ -22,9 +22,9 @@ type Hold[T Delivery[T]] struct {
 	held   []T
 }
 
-// Arrive delivers at once, unless the run is being explored and a target can have two other senders.
+// Arrive delivers at once, unless the run is being explored.
 func (h *Hold[T]) Arrive(d T) {
-	if h.Fabric.Order == nil || h.Fabric.Size() < 3 {
+	if h.Fabric.Order == nil {
 		d.Deliver()
 		return
 	}
