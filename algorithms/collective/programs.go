@@ -15,10 +15,10 @@ import (
 func Programs(offloaded ...*Algorithm) []*program.Program {
 	var programs []*program.Program
 	for _, kind := range Kinds {
-		all := Algorithms(kind, offloaded)
-		for _, a := range all {
+		for _, a := range Algorithms(kind, offloaded) {
 			programs = append(programs, NewProgram(kind, a.Name, a.Summary, a.params(), a.fixed))
 		}
+		programs = append(programs, autoProgram(kind, offloaded), adaptiveProgram(kind))
 	}
 	return programs
 }

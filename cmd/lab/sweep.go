@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fabriclab/engine/input"
+	"fabriclab/labs/experiment/sweep"
+	"fabriclab/labs/scenario"
+	"fabriclab/ui/report"
+)
+
+func init() { commands = append(commands, newSweep) }
+
+type sweepOptions struct {
+	vary            []string
+	csv, svg, shard string
+	json            bool
+	jobs            int
+}
+
+func newSweep() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sweep PROGRAM... --vary NAME=V1,V2,... [-- ARGS]",
+		Short: "Run programs over lists of settings, on all cores, and compare them",
+		Example: `  lab sweep 'allreduce/*' -n 16 --vary size=8..1MiB --svg allreduce.svg
+  lab sweep 'barrier/*' --vary ranks=2..512 --vary machine=ethernet,redstorm --csv barriers.csv
+  lab sweep bcast/knomial --vary radix=2..8+1 --shard 1/4 --csv part1.csv`,
+	}
+	s, flags := scenarioFlags(cmd), cmd.Flags()
+	var o sweepOptions
+	flags.StringArrayVar(&o.vary, "vary", nil, "ranks, machine, topology, seed, a parameter or a machine key, as `NAME=LIST`; A..B doubles, A..B+STEP adds")
+	flags.StringVar(&o.csv, "csv", "", "write a row for each point to a `FILE` (- is stdout)")
+	flags.StringVar(&o.svg, "svg", "", "draw the times and the model's curves in a `FILE`")
+	flags.BoolVar(&o.json, "json", false, "print the points as JSON")
+	flags.StringVar(&o.shard, "shard", "", "run only part `I/N` of the points, counting from 1")
+	jobsFlag(cmd, &o.jobs)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		exitOnInterrupt()
+		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+			args, s.Args = args[:dash], args[dash:]
+		}
+		return o.run(cmd, *s, args)
+	}
+	return cmd
+}
+
+func jobsFlag(cmd *cobra.Command, jobs *int) {
+	cmd.Flags().VarP(count(jobs), "jobs", "j", "runs at once (default: one for each core)")
+}
+
+func (o sweepOptions) run(cmd *cobra.Command, base scenario.Scenario, programs []string) error {
+	s, err := sweep.New(base, programs, o.vary)
+	if err == nil && cmd.Flags().Changed("shard") {
+		err = s.Shard(o.shard)
+	}
+	if err := cmp.Or(err, checkDestinations(o.csv, o.svg)); err != nil {
+		return err
+	}
+	progress, finish := progressBar(cmd.ErrOrStderr())
+	err = s.Run(cmd.Context(), sweep.Options{Jobs: o.jobs, Progress: progress})
+	if finish(); err != nil {
+		return err
+	}
+	started := func(p *sweep.Point) bool { return p.Status != sweep.Refused }
+	if o.shard == "" && !slices.ContainsFunc(s.Points, started) {
+		return errors.New(s.Points[0].Failure)
+	}
+	// The results are printed even if a file cannot be written.
+	err = errors.Join(
+		writeFile(cmd, o.csv, s.WriteCSV),
+		writeFile(cmd, o.svg, func(w io.Writer) error { return report.ChartSVG(w, report.SweepChart(s)) }),
+		o.print(cmd, s),
+		printText(cmd.ErrOrStderr(), report.SweepFailures(s)),
+	)
+	if err == nil && len(s.Failures()) > 0 {
+		return errFault
+	}
+	return err
+}
+
+func (o sweepOptions) print(cmd *cobra.Command, s *sweep.Sweep) error {
+	switch {
+	case o.csv == standardOutput || o.svg == standardOutput:
+		return nil
+	case o.json:
+		return printJSON(cmd.OutOrStdout(), s)
+	}
+	return printText(cmd.OutOrStdout(), report.SweepTable(s))
+}
+
+// checkDestinations refuses, before a long computation, files that could not hold its results.
+func checkDestinations(first, second string) error {
+	if first != "" && filepath.Clean(first) == filepath.Clean(second) {
+		return fmt.Errorf("%s cannot hold both results", first)
+	}
+	for _, path := range []string{first, second} {
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return input.FileError(path, err)
+		}
+	}
+	return nil
+}
+
+// progressBar draws on a terminal, and does nothing elsewhere. finish wipes it.
+func progressBar(w io.Writer) (update func(done, total int), finish func()) {
+	if !onTerminal(os.Stderr) {
+		return nil, func() {}
+	}
+	const width, wipe = 30, "\r\x1b[K"
+	shown := -1
+	return func(done, total int) {
+		if percent := 100 * done / total; percent != shown {
+			shown = percent
+			filled := width * done / total
+			_ = printText(w, fmt.Sprintf("%s%s%s %d/%d", wipe, strings.Repeat("█", filled), strings.Repeat("░", width-filled), done, total))
+		}
+	}, func() { _ = printText(w, wipe) }
+}

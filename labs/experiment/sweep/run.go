@@ -1,0 +1,137 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"fabriclab/algorithms/program"
+	"fabriclab/engine"
+	"fabriclab/labs/scenario"
+)
+
+// Refused is the status of a point that could not start, such as one with more ranks than nodes.
+const Refused scenario.Status = "refused"
+
+// Outcome is what is kept of a run.
+type Outcome struct {
+	Status scenario.Status `json:"status"`
+	Time   engine.Time     `json:"time_ns"`
+	Model  engine.Time     `json:"model_ns,omitempty"`
+	// Failure says in one line why the status is not ok.
+	Failure string `json:"failure,omitempty"`
+}
+
+// OK reports whether the run gave a time.
+func (o Outcome) OK() bool { return o.Status == scenario.OK }
+
+// Options say how to spread runs over the cores.
+type Options struct {
+	// Jobs is how many run at once; 0 means one for each core.
+	Jobs int
+	// Progress hears of each run that ends. Calls do not overlap.
+	Progress func(done, total int)
+}
+
+// Run fills in every point's outcome. It fails only if the context is cancelled.
+func (s *Sweep) Run(ctx context.Context, options Options) error {
+	var distinct []scenario.Scenario
+	index, source := map[string]int{}, make([]int, len(s.Points))
+	for i, point := range s.Points {
+		key := strings.Join(point.Scenario.Arguments(), "\x00")
+		if _, known := index[key]; !known {
+			index[key], distinct = len(distinct), append(distinct, point.Scenario)
+		}
+		source[i] = index[key]
+	}
+	outcomes, err := Execute(ctx, distinct, options)
+	for i, point := range s.Points {
+		point.Outcome = outcomes[source[i]]
+	}
+	return err
+}
+
+// Execute runs scenarios side by side, within one limit on memory for them all.
+func Execute(ctx context.Context, scenarios []scenario.Scenario, options Options) ([]Outcome, error) {
+	jobs := min(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), len(scenarios))
+	outcomes, queue := make([]Outcome, len(scenarios)), make(chan int, len(scenarios))
+	// Lists usually grow, and the longest runs should not be left until last.
+	for i := range slices.Backward(scenarios) {
+		queue <- i
+	}
+	close(queue)
+	var workers sync.WaitGroup
+	var memory sync.RWMutex
+	var counting sync.Mutex
+	done := 0
+	for range jobs {
+		workers.Go(func() {
+			w := worker{map[string]*program.Program{}, &memory, jobs}
+			for i := range queue {
+				if outcomes[i] = w.run(ctx, scenarios[i]); ctx.Err() != nil {
+					return
+				}
+				counting.Lock()
+				if done++; options.Progress != nil {
+					options.Progress(done, len(scenarios))
+				}
+				counting.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+	return outcomes, ctx.Err()
+}
+
+// worker has its own copy of each program, since a loaded file serves one run at a time.
+type worker struct {
+	loaded map[string]*program.Program
+	memory *sync.RWMutex
+	jobs   int
+}
+
+// bytesPerRank is roughly what a rank takes besides its buffers.
+const bytesPerRank = 8 << 10
+
+// run gives a scenario an equal share of the memory. One that needs more runs again, alone.
+func (w worker) run(ctx context.Context, s scenario.Scenario) Outcome {
+	var err error
+	if w.loaded[s.Program] == nil {
+		if w.loaded[s.Program], err = s.Load(); err != nil {
+			return Outcome{Status: Refused, Failure: err.Error()}
+		}
+	}
+	s.Loaded = w.loaded[s.Program]
+	if share := s.Limits.InForce().Memory / w.jobs; w.jobs > 1 && s.Ranks < share/bytesPerRank {
+		modest := s
+		modest.Limits.Memory = share
+		w.memory.RLock()
+		outcome, cramped := execute(ctx, modest)
+		w.memory.RUnlock()
+		if !cramped {
+			return outcome
+		}
+	}
+	w.memory.Lock()
+	defer w.memory.Unlock()
+	outcome, _ := execute(ctx, s)
+	return outcome
+}
+
+// execute also reports whether the run ended for want of memory.
+func execute(ctx context.Context, s scenario.Scenario) (Outcome, bool) {
+	const remedy = "--max-memory"
+	result, err := s.Execute(ctx)
+	if err != nil {
+		return Outcome{Status: Refused, Failure: err.Error()}, strings.Contains(err.Error(), remedy)
+	}
+	if result.Status == scenario.OK {
+		return Outcome{Status: scenario.OK, Time: result.Time, Model: result.Model}, false
+	}
+	finding := result.Findings[0]
+	headline, _, _ := strings.Cut(finding.Message, "\n")
+	return Outcome{Status: result.Status, Failure: string(finding.Kind) + ": " + headline}, strings.Contains(finding.Message+finding.Hint, remedy)
+}

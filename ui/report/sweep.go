@@ -1,0 +1,121 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"fabriclab/engine/input"
+	"fabriclab/engine/units"
+	"fabriclab/labs/experiment/sweep"
+)
+
+// SweepTable has a row for each combination of values, a column for each program, and each row's winner.
+func SweepTable(s *sweep.Sweep) string {
+	names := shortNames(s.Programs)
+	var header []string
+	for _, axis := range s.Axes {
+		header = append(header, axis.Name)
+	}
+	if header = append(header, names...); len(names) > 1 {
+		header = append(header, "winner")
+	}
+	rows := [][]string{header}
+	for _, row := range s.Rows() {
+		var cells, winners []string
+		for _, value := range row.Values {
+			cells = append(cells, value.Label)
+		}
+		for _, point := range row.Points {
+			switch {
+			case point == nil:
+				cells = append(cells, "-")
+			case point.OK():
+				cells = append(cells, point.Time.String())
+			default:
+				cells = append(cells, string(point.Status))
+			}
+		}
+		for _, column := range row.Winners() {
+			winners = append(winners, names[column])
+		}
+		if len(names) > 1 {
+			cells = append(cells, strings.Join(winners, " = "))
+		}
+		rows = append(rows, cells)
+	}
+	return input.Visible(Table("", rows))
+}
+
+// shortNames drops a collective or a folder that all the names share.
+func shortNames(programs []string) []string {
+	family, _ := path.Split(programs[0])
+	var names []string
+	for _, name := range programs {
+		short, shared := strings.CutPrefix(name, family)
+		if names = append(names, short); !shared || len(programs) == 1 {
+			return programs
+		}
+	}
+	return names
+}
+
+// SweepFailures gives each point that failed as the command that repeats it, with the reason.
+func SweepFailures(s *sweep.Sweep) string {
+	const mostShown = 20
+	failures := s.Failures()
+	if len(failures) == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%d of %s failed:\n", len(failures), units.Count(len(s.Points), "point"))
+	for _, point := range failures[:min(len(failures), mostShown)] {
+		text += fmt.Sprintf("  %s\n    %s\n", point.Scenario.Command("run"), point.Failure)
+	}
+	if len(failures) > mostShown {
+		text += fmt.Sprintf("  and %d more, which --csv and --json list\n", len(failures)-mostShown)
+	}
+	return input.Visible(text)
+}
+
+// SweepChart plots time against the axis with the most values, with a line for each program and setting of the others.
+func SweepChart(s *sweep.Sweep) Chart {
+	along, curves := s.Curves()
+	axis := sweep.Axis{Values: []sweep.Value{{}}}
+	chart := Chart{Title: "Simulated time", Subtitle: strings.Join(s.Base.Arguments()[1:], " ")}
+	if along >= 0 {
+		axis = s.Axes[along]
+		chart.Title += " by " + axis.Name
+	}
+	var xs, ys []float64
+	for _, value := range axis.Values {
+		xs, chart.X.Ticks = append(xs, value.Number), append(chart.X.Ticks, Tick{value.Number, value.Label})
+	}
+	for _, curve := range curves {
+		series := Series{Name: curve.Name}
+		for _, point := range curve.Points {
+			at := XY{Y: float64(point.Time), Note: point.Time.String()}
+			if along >= 0 {
+				at.X, at.Note = point.Values[along].Number, axis.Name+"="+point.Values[along].Label+": "+at.Note
+			}
+			if series.Points, ys = append(series.Points, at), append(ys, at.Y); point.Model > 0 {
+				series.Model = append(series.Model, XY{X: at.X, Y: float64(point.Model)})
+			}
+		}
+		chart.Series = append(chart.Series, series)
+	}
+	chart.X.Label, chart.X.Log = axis.Name, axis.Numeric && skewed(xs)
+	chart.Y = TimeAxis("time", skewed(ys))
+	return chart
+}
+
+// skewed reports whether values crowd at the low end of a linear scale.
+func skewed(values []float64) bool {
+	positive := slices.DeleteFunc(slices.Sorted(slices.Values(values)), func(v float64) bool { return v <= 0 })
+	if len(positive) < 3 {
+		return false
+	}
+	low, middle, high := positive[0], positive[(len(positive)-1)/2], positive[len(positive)-1]
+	return high >= 8*low && middle < (math.Sqrt(low*high)+(low+high)/2)/2
+}
