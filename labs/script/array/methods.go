@@ -1,0 +1,183 @@
+package array
+
+import (
+	"errors"
+	"maps"
+	"math/cmplx"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"fabriclab/labs/script/dialect"
+)
+
+var fields = map[string]func(*Array) (starlark.Value, error){
+	"size":     func(a *Array) (starlark.Value, error) { return starlark.MakeInt(a.length), nil },
+	"shape":    func(a *Array) (starlark.Value, error) { return starlark.Tuple{starlark.MakeInt(a.length)}, nil },
+	"itemsize": func(a *Array) (starlark.Value, error) { return starlark.MakeInt(a.span.Type.Size()), nil },
+	"nbytes":   func(a *Array) (starlark.Value, error) { return starlark.MakeInt(a.length * a.span.Type.Size()), nil },
+	"dtype":    func(a *Array) (starlark.Value, error) { return starlark.String(a.span.Type.String()), nil },
+	"real":     func(a *Array) (starlark.Value, error) { return a.part(0) },
+	"imag":     func(a *Array) (starlark.Value, error) { return a.part(1) },
+}
+
+// part returns the view of the real or the imaginary parts.
+func (a *Array) part(which int) (starlark.Value, error) {
+	switch {
+	case kindOf(a.span.Type) == complexKind:
+		both := a.span
+		both.Type = partType(both.Type)
+		parts := Of(a.meter, both).Slice(which, both.Len(), 2).(*Array)
+		if a.length > 1 {
+			parts.length, parts.step = a.length, 2*a.step
+		}
+		return parts, nil
+	case which == 0:
+		return a, nil
+	}
+	return Zeros(a.meter, a.span.Type, a.length)
+}
+
+// method has at most one parameter.
+type method struct {
+	parameter string
+	run       func(a *Array, x starlark.Value) (starlark.Value, error)
+}
+
+func plain(run func(*Array) (starlark.Value, error)) method {
+	return method{run: func(a *Array, _ starlark.Value) (starlark.Value, error) { return run(a) }}
+}
+
+var methods = map[string]method{
+	"copy": plain(func(a *Array) (starlark.Value, error) { return a.Convert(a.span.Type) }),
+	"tolist": plain(func(a *Array) (starlark.Value, error) {
+		items, err := a.meter.Items(a)
+		return starlark.NewList(items), err
+	}),
+	"tobytes": plain(func(a *Array) (starlark.Value, error) { return starlark.Bytes(a.Read().Bytes()), nil }),
+	"fill":    {"value", func(a *Array, x starlark.Value) (starlark.Value, error) { return starlark.None, a.Assign(x) }},
+	"astype": {"dtype", func(a *Array, x starlark.Value) (starlark.Value, error) {
+		t, err := ParseType(x)
+		if err != nil {
+			return nil, err
+		}
+		return a.Convert(t)
+	}},
+	"view": {"dtype", func(a *Array, x starlark.Value) (_ starlark.Value, err error) {
+		b := a.span
+		if b.Type, err = ParseType(x); err != nil {
+			return nil, err
+		}
+		if _, offset := b.Memory(); a.step != 1 || b.Size()%b.Type.Size() != 0 || offset%min(b.Type.Size(), 8) != 0 {
+			return nil, errors.New("view: the bytes must be contiguous, and begin and end on whole elements of the new type")
+		}
+		return Of(a.meter, b), nil
+	}},
+	"sum":  plain(func(a *Array) (starlark.Value, error) { return a.fold(syntax.PLUS, 0) }),
+	"prod": plain(func(a *Array) (starlark.Value, error) { return a.fold(syntax.STAR, 1) }),
+	"mean": plain(func(a *Array) (starlark.Value, error) {
+		total, err := a.fold(syntax.PLUS, 0)
+		if err != nil {
+			return nil, err
+		}
+		return starlark.Binary(syntax.SLASH, total, starlark.MakeInt(a.length))
+	}),
+	"dot": {"b", func(a *Array, x starlark.Value) (starlark.Value, error) {
+		products, err := starlark.Binary(syntax.STAR, a, x)
+		if err != nil {
+			return nil, err
+		}
+		return products.(*Array).fold(syntax.PLUS, 0)
+	}},
+	"min": extreme(syntax.LT, false), "max": extreme(syntax.GT, false),
+	"argmin": extreme(syntax.LT, true), "argmax": extreme(syntax.GT, true),
+	"all":  plain(func(a *Array) (starlark.Value, error) { return starlark.Bool(a.countTrue() == a.length), nil }),
+	"any":  plain(func(a *Array) (starlark.Value, error) { return starlark.Bool(a.countTrue() > 0), nil }),
+	"conj": plain((*Array).conjugate), "conjugate": plain((*Array).conjugate),
+}
+
+// AttrNames implements starlark.HasAttrs.
+func (*Array) AttrNames() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(fields)), slices.Sorted(maps.Keys(methods)))
+}
+
+// Attr implements starlark.HasAttrs.
+func (a *Array) Attr(name string) (starlark.Value, error) {
+	if field := fields[name]; field != nil {
+		return field(a)
+	}
+	m, known := methods[name]
+	if !known {
+		return nil, nil
+	}
+	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		var x starlark.Value
+		var parameters []any
+		if m.parameter != "" {
+			parameters = []any{m.parameter, &x}
+		}
+		if err := starlark.UnpackArgs(name, args, kwargs, parameters...); err != nil {
+			return nil, err
+		}
+		return m.run(a, x)
+	}), nil
+}
+
+// snapshot reads all the elements at once, for a loop that then loads them unobserved.
+func (a *Array) snapshot() *Array {
+	_ = a.meter.ChargeItems(a.length)
+	return Of(a.meter, a.Read())
+}
+
+func (a *Array) countTrue() (count int) {
+	for i, all := 0, a.snapshot(); i < a.length; i++ {
+		if all.load(i).Truth() {
+			count++
+		}
+	}
+	return count
+}
+
+func (a *Array) fold(op syntax.Token, identity int) (total starlark.Value, err error) {
+	total = [...]starlark.Value{starlark.MakeInt(identity), starlark.MakeInt(identity), starlark.Float(identity), dialect.Complex(complex(float64(identity), 0))}[kindOf(a.span.Type)]
+	for i, all := 0, a.snapshot(); i < a.length && err == nil; i++ {
+		total, err = dialect.Arithmetic(op, total, all.load(i))
+		if whole, ok := total.(starlark.Int); ok && op == syntax.STAR {
+			if _, fits := whole.Int64(); !fits {
+				err = errors.New("prod: the product does not fit in int64")
+			}
+		}
+	}
+	return total, err
+}
+
+func extreme(better syntax.Token, wantIndex bool) method {
+	return plain(func(a *Array) (starlark.Value, error) {
+		if a.length == 0 {
+			return nil, errors.New("an empty buffer has no least or greatest element")
+		}
+		best, all := 0, a.snapshot()
+		for i := range a.length {
+			if wins, err := starlark.Compare(better, all.load(i), all.load(best)); err != nil {
+				return nil, err
+			} else if wins {
+				best = i
+			}
+		}
+		if wantIndex {
+			return starlark.MakeInt(best), nil
+		}
+		return all.load(best), nil
+	})
+}
+
+func (a *Array) conjugate() (starlark.Value, error) {
+	return generate(a.meter, a.span.Type, a.length, func(i int) (starlark.Value, error) {
+		x := a.Index(i)
+		if z, ok := x.(dialect.Complex); ok {
+			x = dialect.Complex(cmplx.Conj(complex128(z)))
+		}
+		return x, nil
+	})
+}

@@ -1,0 +1,180 @@
+// Package bind joins a script to its rank. It has what every module of bindings
+// shares: method tables, arguments, failures, and the script's line and locals.
+package bind
+
+import (
+
+	"fmt"
+	"reflect"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"fabriclab/algorithms/program"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/labs/script/dialect"
+)
+
+// Run is what the ranks of one run share.
+type Run struct {
+	Setup *program.Setup
+	Meter *dialect.Meter
+	// Places holds each line of each file, so that locating a call allocates nothing.
+	Places map[string][]trace.Place
+	// Forbid, if set, tells whether a file may not call a method: "Comm.Bcast", "lab.param".
+	Forbid func(name, file string) bool
+}
+
+// Rank is one rank's interpreter. It is the rank's fabric.Source.
+type Rank struct {
+	*fabric.Rank
+	*Run
+	// Main runs the program's file. Handlers and operators get threads of their own.
+	Main    *starlark.Thread
+	current *starlark.Thread
+	idle    []*starlark.Thread
+	calls   []*Call
+}
+
+const rankKey = "rank"
+
+// NewRank prepares a rank to run scripts.
+func NewRank(run *Run, process *fabric.Rank) *Rank {
+	r := &Rank{Rank: process, Run: run}
+	r.Main = r.newThread()
+	r.current, process.Source = r.Main, r
+	return r
+}
+
+func (r *Rank) newThread() *starlark.Thread {
+	thread := &starlark.Thread{}
+	thread.SetLocal(rankKey, r)
+	r.Meter.Watch(thread, r.Print)
+	return thread
+}
+
+// Invoke calls a script's function from inside a layer, where it may be suspended while the script goes on.
+// A failure ends the rank.
+func (r *Rank) Invoke(function starlark.Callable, args ...starlark.Value) starlark.Value {
+	if len(r.idle) == 0 {
+		r.idle = append(r.idle, r.newThread())
+	}
+	thread := r.idle[len(r.idle)-1]
+	r.idle, r.current = r.idle[:len(r.idle)-1], thread
+	result, err := starlark.Call(thread, function, args, nil)
+	r.idle, r.current = append(r.idle, thread), r.Main
+	if err != nil {
+		r.Stop(err)
+	}
+	return result
+}
+
+// Stop ends the rank for an error of its script, and the whole run for a limit. It does not return.
+func (r *Rank) Stop(err error) {
+	fault := dialect.Explain(err)
+	if len(fault.Stack) == 0 {
+		fault = dialect.NewFault(r.current, fault.Message, fault.Hint)
+	}
+	finding := trace.Finding{Kind: trace.ScriptError, Hint: fault.Hint}
+	if limit := r.Meter.Exceeded; limit != nil {
+		fault.Message = limit.Message
+		finding.Kind, finding.Hint = trace.Limit, limit.Hint
+		r.Fabric.Sim.Halt()
+	}
+	finding.Message = fault.Error()
+	at := fault.Position()
+	r.SetCall(r.Call(), &trace.Place{File: at.Filename(), Line: int(at.Line)})
+	r.Fail(finding)
+}
+
+// Check is Stop if there is an error.
+func (r *Rank) Check(err error) {
+	if err != nil {
+		r.Stop(err)
+	}
+}
+
+// Misuse stops the rank for a mistake at its present line.
+func (r *Rank) Misuse(hint, format string, args ...any) {
+	r.Stop(dialect.NewFault(r.current, fmt.Sprintf(format, args...), hint))
+}
+
+// Must stops the rank if there is an error, and otherwise returns the value.
+func Must[T any](r *Rank, value T, err error) T {
+	r.Check(err)
+	return value
+}
+
+func (r *Rank) placeOf(at syntax.Position) *trace.Place {
+	if lines := r.Places[at.Filename()]; int(at.Line) < len(lines) {
+		return &lines[at.Line]
+	}
+	return &trace.Place{File: at.Filename(), Line: int(at.Line)}
+}
+
+// Place implements fabric.Source.
+func (r *Rank) Place() *trace.Place {
+	for depth := range r.current.CallStackDepth() {
+		frame := r.current.DebugFrame(depth)
+		if _, own := frame.Callable().(*starlark.Function); own {
+			return r.placeOf(frame.Position())
+		}
+	}
+	return r.Rank.Place()
+}
+
+// Every recorded call keeps its stack, so only this much of it.
+const (
+	framesKept    = 12
+	variablesKept = 40
+)
+
+// Stack implements fabric.Source. A file's top level shows its globals.
+func (r *Rank) Stack() []trace.Frame {
+	var stack []trace.Frame
+	for _, thread := range slices.Compact([]*starlark.Thread{r.current, r.Main}) {
+		for depth := 0; depth < thread.CallStackDepth() && len(stack) < framesKept; depth++ {
+			frame := thread.DebugFrame(depth)
+			if function, own := frame.Callable().(*starlark.Function); own {
+				stack = append(stack, trace.Frame{Function: function.Name(), Place: *r.placeOf(frame.Position()), Locals: variables(function, frame)})
+			}
+		}
+	}
+	return stack
+}
+
+func variables(function *starlark.Function, frame starlark.DebugFrame) []trace.Variable {
+	var shown []trace.Variable
+	show := func(name string, value starlark.Value) {
+		if _, code := value.(starlark.Callable); value != nil && !code && !dialect.Hidden(name) && len(shown) < variablesKept {
+			shown = append(shown, trace.Variable{Name: name, Value: dialect.Glimpse(value)})
+		}
+	}
+	if function.Name() == "<toplevel>" {
+		globals := function.Globals()
+		for _, name := range globals.Keys() {
+			show(name, globals[name])
+		}
+	}
+	for i := range frame.NumLocals() {
+		binding, value := frame.Local(i)
+		show(binding.Name, contents(value))
+	}
+	for i := range function.NumFreeVars() {
+		binding, value := function.FreeVar(i)
+		show(binding.Name, value)
+	}
+	return shown
+}
+
+// contents looks inside the box that holds a local which an inner function shares. The interpreter does not export it.
+func contents(value starlark.Value) starlark.Value {
+	if value == nil || value.Type() != "cell" {
+		return value
+	}
+	box := reflect.ValueOf(value).Elem().Field(0)
+	inside, _ := reflect.NewAt(box.Type(), box.Addr().UnsafePointer()).Elem().Interface().(starlark.Value)
+	return inside
+}

@@ -1,0 +1,74 @@
+// Package dialect is Starlark brought as close to Python as its parser allows:
+// Python's built-ins, printing and formatting, slice assignment, and limits on
+// what a script may use. It knows nothing of the fabric.
+package dialect
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"fabriclab/engine/input"
+)
+
+var options = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true, LoadBindsGlobally: true}
+
+// File is a compiled script. It never changes, so threads may share it.
+type File struct {
+	*starlark.Program
+	Tree  *syntax.File
+	Lines []string
+	uses  []string // the predeclared names that it mentions
+}
+
+// Compile compiles a script in which the given names are predeclared, besides the built-ins.
+// Its errors are of type *Fault.
+func Compile(name, text string, names []string) (*File, error) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	file := &File{Lines: strings.Split(text, "\n")}
+	predeclared := func(name string) bool {
+		return slices.Contains(names, name) || builtins.Has(name) || filters[name] != nil
+	}
+	var err error
+	if file.Tree, err = options.Parse(name, text, 0); err == nil {
+		rewrite(file.Tree, predeclared)
+		file.Program, err = starlark.FileProgram(file.Tree, func(name string) bool {
+			if predeclared(name) && !slices.Contains(file.uses, name) {
+				file.uses = append(file.uses, name)
+			}
+			return predeclared(name)
+		})
+	}
+	if err == nil {
+		return file, nil
+	}
+	problem, _ := errors.AsType[syntax.Error](err)
+	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
+		problem = syntax.Error{Pos: list[0].Pos, Msg: list[0].Msg}
+	}
+	if unknown, ok := strings.CutPrefix(problem.Msg, "undefined: "); ok {
+		return nil, undefinedFault(problem.Pos, unknown, input.Nearest(unknown, slices.Concat(names, builtins.Keys())))
+	}
+	return nil, syntaxFault(problem, file.Lines)
+}
+
+// Run executes the file on a thread that a Meter watches, and returns its globals.
+// The values of the names given to Compile come from predeclared, which is asked only for those in use.
+func (f *File) Run(thread *starlark.Thread, predeclared func(name string) starlark.Value) (starlark.StringDict, error) {
+	values := make(starlark.StringDict, len(f.uses))
+	for _, name := range f.uses {
+		if apply := filters[name]; apply != nil {
+			values[name] = &filter{meter: MeterOf(thread), apply: apply}
+		} else if values[name] = predeclared(name); values[name] == nil {
+			values[name] = builtins[name]
+		}
+	}
+	return f.Init(thread, values)
+}
+
+// Hidden reports whether a variable or function is the dialect's own and not the user's.
+func Hidden(name string) bool { return strings.HasPrefix(name, "$") }

@@ -1,0 +1,127 @@
+package dialect
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// Complex is Python's complex number.
+type Complex complex128
+
+// AsComplex converts any number.
+func AsComplex(x starlark.Value) (complex128, bool) {
+	if z, ok := x.(Complex); ok {
+		return complex128(z), true
+	}
+	re, ok := starlark.AsFloat(asNumber(x))
+	return complex(re, 0), ok
+}
+
+// asNumber turns a bool into the integer that it is in Python, and leaves any other value.
+func asNumber(x starlark.Value) starlark.Value {
+	flag, ok := x.(starlark.Bool)
+	switch {
+	case !ok:
+		return x
+	case bool(flag):
+		return starlark.MakeInt(1)
+	}
+	return starlark.MakeInt(0)
+}
+
+func (z Complex) String() string {
+	im := floatText(imag(z), false) + "j"
+	if real(z) == 0 && !math.Signbit(real(z)) {
+		return im
+	}
+	if !strings.HasPrefix(im, "-") {
+		im = "+" + im
+	}
+	return "(" + floatText(real(z), false) + im + ")"
+}
+
+// Type implements starlark.Value.
+func (Complex) Type() string { return "complex" }
+
+// Freeze implements starlark.Value.
+func (Complex) Freeze() {}
+
+// Truth implements starlark.Value.
+func (z Complex) Truth() starlark.Bool { return z != 0 }
+
+// Hash implements starlark.Value.
+func (z Complex) Hash() (uint32, error) { return starlark.Float(real(z) + imag(z)).Hash() }
+
+// CompareSameType implements starlark.Comparable.
+func (z Complex) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
+	if op != syntax.EQL && op != syntax.NEQ {
+		return false, errors.New("complex numbers have no order; compare abs(z)")
+	}
+	return (z == y) == (op == syntax.EQL), nil
+}
+
+// Unary implements starlark.HasUnary.
+func (z Complex) Unary(op syntax.Token) (starlark.Value, error) {
+	return map[syntax.Token]starlark.Value{syntax.MINUS: -z, syntax.PLUS: z}[op], nil
+}
+
+// Binary implements starlark.HasBinary.
+func (z Complex) Binary(op syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
+	y, ok := AsComplex(other)
+	if !ok {
+		return nil, nil
+	}
+	x := complex128(z)
+	if side == starlark.Right {
+		x, y = y, x
+	}
+	switch op {
+	case syntax.PLUS:
+		return Complex(x + y), nil
+	case syntax.MINUS:
+		return Complex(x - y), nil
+	case syntax.STAR:
+		return Complex(x * y), nil
+	case syntax.SLASH:
+		if y == 0 {
+			return nil, errors.New("complex division by zero")
+		}
+		return Complex(x / y), nil
+	}
+	return nil, nil
+}
+
+// AttrNames implements starlark.HasAttrs.
+func (Complex) AttrNames() []string { return []string{"conjugate", "imag", "real"} }
+
+// Attr implements starlark.HasAttrs.
+func (z Complex) Attr(name string) (starlark.Value, error) {
+	switch name {
+	case "real":
+		return starlark.Float(real(z)), nil
+	case "imag":
+		return starlark.Float(imag(z)), nil
+	case "conjugate":
+		return constant(name, Complex(cmplx.Conj(complex128(z)))), nil
+	}
+	return nil, nil
+}
+
+func newComplex(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var first, second starlark.Value = starlark.Float(0), starlark.Float(0)
+	if err := starlark.UnpackArgs("complex", args, kwargs, "real?", &first, "imag?", &second); err != nil {
+		return nil, err
+	}
+	re, ok := AsComplex(first)
+	im, also := AsComplex(second)
+	if !ok || !also {
+		return nil, fmt.Errorf("complex: got %s and %s, want numbers", first.Type(), second.Type())
+	}
+	return Complex(complex(real(re)-imag(im), real(im)+imag(re))), nil
+}

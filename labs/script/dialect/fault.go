@@ -1,0 +1,193 @@
+package dialect
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// Fault is a mistake in a script, with where it is and what to try.
+type Fault struct {
+	Message, Hint string
+	// Stack has the script's own frames, outermost first. A syntax error has one, without a name.
+	Stack starlark.CallStack
+}
+
+// NewFault returns a mistake that a thread makes at its present line.
+func NewFault(thread *starlark.Thread, message, hint string) *Fault {
+	return &Fault{message, hint, ownFrames(thread.CallStack())}
+}
+
+// FaultAt returns a mistake that is found without running the script.
+func FaultAt(at syntax.Position, message, hint string) *Fault {
+	return &Fault{message, hint, starlark.CallStack{{Pos: at}}}
+}
+
+func ownFrames(stack starlark.CallStack) (own starlark.CallStack) {
+	for _, frame := range stack {
+		if frame.Pos.Line > 0 {
+			own = append(own, frame)
+		}
+	}
+	return own
+}
+
+// Position returns where the mistake is.
+func (f *Fault) Position() syntax.Position {
+	if len(f.Stack) == 0 {
+		return syntax.Position{}
+	}
+	return f.Stack.At(0).Pos
+}
+
+// Error gives the file, line and column, the message, and then the calls that led there.
+func (f *Fault) Error() string {
+	const framesShown = 8
+	text := fmt.Sprintf("%v: %s", f.Position(), f.Message)
+	for depth := 1; depth < len(f.Stack); depth++ {
+		if depth > framesShown {
+			return fmt.Sprintf("%s\nand %d more calls", text, len(f.Stack)-depth)
+		}
+		text += fmt.Sprintf("\nin %s, called at %v", f.Stack.At(depth-1).Name, f.Stack.At(depth).Pos)
+	}
+	return text
+}
+
+// Explain words an error of Compile, of Run, or of a call of a script's function.
+func Explain(err error) *Fault {
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		return fault
+	}
+	fault := &Fault{Message: err.Error(), Hint: "step back from the failure to see how its values came about"}
+	// A failure in a loaded file lies inside that of the load statement.
+	for cause := err; cause != nil; cause = errors.Unwrap(cause) {
+		if failure, ok := cause.(*starlark.EvalError); ok && len(failure.CallStack) >= len(fault.Stack) { //nolint:errorlint // Each level is looked at.
+			fault.Message, fault.Stack = failure.Msg, ownFrames(failure.CallStack)
+		}
+	}
+	for _, advice := range runAdvice {
+		if advice.pattern.MatchString(fault.Message) {
+			fault.Hint = advice.hint
+			break
+		}
+	}
+	fault.Message = strings.Replace(fault.Message, "unknown binary op:", "cannot work out", 1)
+	return fault
+}
+
+type advice struct {
+	pattern    *regexp.Regexp
+	what, hint string
+}
+
+func when(pattern, what, hint string) advice { return advice{regexp.MustCompile(pattern), what, hint} }
+
+var runAdvice = []advice{
+	when(`^fail: `, "", "the program stopped itself; step back from here to see why"),
+	when(`binary op: .*bool`, "", "a bool is no number here: write int(flag)"),
+	when(`binary op: .*NoneType|^NoneType |NoneType\[`, "", "the value is None on this rank: reduce and gather give a result only on the root, and capitalised calls fill a buffer and return nothing"),
+	when(`binary op: .*string`, "", "turn the number into text with str(x), or use \"%d\" % x"),
+	when(`got float, want int|float, want int|index: got float`, "", "/ always gives a float: divide with //, or write int(x)"),
+	when(`index.*got tuple`, "", "buffers have one dimension: write a[row * columns + column], or keep a list of buffers"),
+	when(`out of range`, "", "indexes run from 0 to len(x) - 1"),
+	when(`^local variable .* before assignment`, "", "a name that a function assigns to is local to it; to change shared state, keep it in a list or a dict"),
+	when(`^global variable .* before assignment`, "", "this rank has not run a line that sets it: give it a value, such as None, on every rank"),
+	when(`during iteration`, "", "loop over a copy: for x in list(items)"),
+	when(`has no \.`, "", "check the spelling; dir(x) lists what a value has"),
+	when(`by zero`, "", "check the divisor first; a rank may own no elements"),
+}
+
+// pythonOnly is tried on the line of a syntax error, once its strings are emptied and its comment is gone.
+var pythonOnly = []advice{
+	when(`^\s*(import|from)\b`, "import", `delete the line: MPI, lab and math are there already, lab.zeros and lab.array stand in for NumPy's, and load("file.star", "name") reads a file of your own`),
+	when(`\b([fF][rR]?|[rR][fF])""`, "f-strings", `write "x = {}".format(x), or "x = %d" % x`),
+	when(`[\w)\]]\s*\*\*`, "** operator", "write pow(x, y), or 1 << k for a power of two"),
+	when(`\bis\s+not\b`, "is operator", "write x != None"),
+	when(`\bis\b`, "is operator", "write x == None"),
+	when(`^\s*assert\b`, "assert", `write: if not condition: fail("message")`),
+	when(`^\s*raise\b`, "exceptions", `write fail("message")`),
+	when(`^\s*(try|except|finally)\b`, "exceptions", `check the condition first, and stop with fail("message")`),
+	when(`^\s*del\b`, "del", "write items.pop(index) or table.pop(key)"),
+	when(`^\s*class\b`, "classes", "keep the fields in a dict, and pass it to functions"),
+	when(`^\s*(global|nonlocal)\b`, "global or nonlocal", `keep the value in a dict or a list, and change that: state["count"] += 1`),
+	when(`^\s*with\b`, "with statement", "call the opening and the closing method yourself"),
+	when(`\byield\b`, "generators", "append to a list, and return it"),
+	when(`^\s*@`, "decorators", "write f = decorator(f) after the definition"),
+	when(`\b\d[\d.]*([eE][-+]?\d+)?[jJ]\b`, "imaginary literals", "write complex(0, 1)"),
+	when(`\b\d+_\d`, "underscores in numbers", "write 1000000"),
+	when(`:=`, ":= operator", "assign on a line of its own"),
+	when(`^\s*def\b.*(->|\w\s*:\s*\w.*\))|^\s*\w+\s*:\s*[\w\[\]]+\s*=`, "type annotations", "leave the types out"),
+	when(`^\s*[\w.\[\]]+\s*=\s*[\w.\[\]]+\s*=[^=]`, "chained assignment", "assign each name on a line of its own"),
+	when(`^\s*(\w+\s*,\s*)*\*\w+\s*(,.*)?=`, "starred assignment", "use slices: first, rest = items[0], items[1:]"),
+	when(`\{[^:{}]+\}`, "set literals", "write set([1, 2])"),
+}
+
+var (
+	stringOrComment = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#.*`)
+	parserAdvice    = []advice{
+		when(`does not associate`, "Starlark has no chained comparisons", "write 0 <= r and r < n"),
+		when(`^got for, want`, "Starlark has no generator expressions", "put it in brackets: sum([x for x in items])"),
+		when(`^got else, want`, "this else belongs to no if", "line it up with its if; a loop has no else in Starlark"),
+		when(`^got newline, want ':'`, "a colon is missing", "end the line of an if, for, while or def with a colon"),
+		when(`want indent`, "an indented block is missing", "indent the lines under an if, for, while or def, or write pass"),
+		when(`^got indent|unindent`, "this line's indentation fits no block", "line it up with the statements of its block, using spaces only"),
+		when(`^got '=', want ':'`, "= assigns, and cannot be a condition", "compare with =="),
+		when(`^got end of file`, "the file ends in the middle of a statement", "look for a bracket that is never closed"),
+		when(`input character '[“”‘’]'`, "this is a typographic quote", `write " or '`),
+	}
+)
+
+func syntaxFault(problem syntax.Error, lines []string) *Fault {
+	// The parser points past the token that it refuses, which for a newline is on the next line.
+	at := problem.Pos
+	if at.Line > 1 && at.Col == 1 && strings.HasPrefix(problem.Msg, "got newline") {
+		at.Line--
+		at.Col = int32(len(lines[at.Line-1]) + 1)
+	}
+	line := stringOrComment.ReplaceAllStringFunc(lines[min(max(int(at.Line), 1), len(lines))-1], func(text string) string {
+		if text[0] == '#' {
+			return ""
+		}
+		return `""`
+	})
+	for _, advice := range pythonOnly {
+		if advice.pattern.MatchString(line) {
+			return FaultAt(at, "Starlark has no "+advice.what, advice.hint)
+		}
+	}
+	for _, advice := range parserAdvice {
+		if advice.pattern.MatchString(problem.Msg) {
+			return FaultAt(at, advice.what, advice.hint)
+		}
+	}
+	return FaultAt(at, "syntax error: "+problem.Msg, "look just before this column for a missing comma, bracket, quote or colon")
+}
+
+const noOutside = "a script has no files, network or clock: take settings with lab.param, and read simulated time with MPI.Wtime()"
+
+var missingNames = map[string]string{
+	"np":    "lab.zeros, lab.array and lab.arange stand in for NumPy's, with types as text: lab.zeros(4, \"int32\")",
+	"numpy": "lab.zeros, lab.array and lab.arange stand in for NumPy's",
+	"open":  noOutside, "input": noOutside, "os": noOutside, "sys": noOutside,
+	"time":      "MPI.Wtime() gives the simulated time, and lab.compute(seconds) spends some",
+	"random":    "lab.random() gives a number from 0 to 1 that depends only on --seed and the rank",
+	"cmath":     "math.exp and math.sqrt take complex numbers too",
+	"bytearray": `write lab.zeros(n, "uint8")`,
+	"exit":      `put the work in a function and return from it, or stop with fail("message")`,
+	"iter":      "loop over the list, or index it", "next": "loop over the list, or index it",
+}
+
+func undefinedFault(at syntax.Position, problem, nearest string) *Fault {
+	name, _, suggested := strings.Cut(problem, " ")
+	if hint, known := missingNames[name]; known {
+		return FaultAt(at, "undefined: "+name, hint)
+	}
+	if !suggested && nearest != "" && !Hidden(nearest) {
+		problem += " (did you mean " + nearest + "?)"
+	}
+	return FaultAt(at, "undefined: "+problem, "check the spelling, or give the name a value first")
+}

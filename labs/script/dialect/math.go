@@ -1,0 +1,255 @@
+package dialect
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"math/cmplx"
+	"strconv"
+
+	starlarkmath "go.starlark.net/lib/math"
+	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
+	"go.starlark.net/syntax"
+)
+
+// Abs is Python's abs.
+func Abs(x starlark.Value) (starlark.Value, error) {
+	switch x := x.(type) {
+	case Complex:
+		return starlark.Float(cmplx.Abs(complex128(x))), nil
+	case Vector:
+		return x.Abs()
+	}
+	return original(nil, "abs", starlark.Tuple{asNumber(x)}, nil)
+}
+
+func divmod(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var x, y starlark.Value
+	if err := starlark.UnpackPositionalArgs("divmod", args, kwargs, 2, &x, &y); err != nil {
+		return nil, err
+	}
+	quotient, err := Arithmetic(syntax.SLASHSLASH, x, y)
+	if err != nil {
+		return nil, err
+	}
+	remainder, err := Arithmetic(syntax.PERCENT, x, y)
+	return starlark.Tuple{quotient, remainder}, err
+}
+
+// round sends ties to the even neighbour, judging by the number's exact value.
+func round(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	const mostDigits = 400
+	var x starlark.Value
+	digits := math.MinInt
+	if err := starlark.UnpackArgs("round", args, kwargs, "number", &x, "ndigits??", &digits); err != nil {
+		return nil, err
+	}
+	value, ok := starlark.AsFloat(x)
+	_, whole := x.(starlark.Int)
+	switch {
+	case !ok:
+		return nil, fmt.Errorf("round: got %s, want a number", x.Type())
+	case whole && (digits >= 0 || digits == math.MinInt):
+		return x, nil
+	case digits == math.MinInt:
+		return starlark.NumberToInt(starlark.Float(math.RoundToEven(value)))
+	case digits >= 0:
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'f', min(digits, mostDigits), 64), 64)
+		return starlark.Float(value), nil
+	}
+	unit := math.Pow10(min(-digits, 308))
+	rounded := starlark.Float(math.RoundToEven(value/unit) * unit)
+	if whole {
+		return starlark.NumberToInt(rounded)
+	}
+	return rounded, nil
+}
+
+func pow(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var x, y, modulus starlark.Value
+	if err := starlark.UnpackArgs("pow", args, kwargs, "base", &x, "exp", &y, "mod??", &modulus); err != nil {
+		return nil, err
+	}
+	base, wholeBase := asNumber(x).(starlark.Int)
+	exponent, wholeExponent := asNumber(y).(starlark.Int)
+	if m, ok := modulus.(starlark.Int); ok && wholeBase && wholeExponent && m.Sign() > 0 {
+		if power := new(big.Int).Exp(base.BigInt(), exponent.BigInt(), m.BigInt()); power != nil {
+			return starlark.MakeBigInt(power), nil
+		}
+		return nil, errors.New("pow: the base has no inverse for this modulus")
+	} else if modulus != nil {
+		return nil, errors.New("pow: with a modulus, all three must be integers, and the modulus positive")
+	}
+	if wholeBase && wholeExponent && exponent.Sign() >= 0 {
+		bits := float64(max(base.BigInt().BitLen()-1, 0)) * min(float64(exponent.Float()), math.MaxInt32)
+		if err := MeterOf(thread).fitInt(int(min(bits, math.MaxInt32))); err != nil {
+			return nil, err
+		}
+		return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), nil)), nil
+	}
+	a, ok := AsComplex(x)
+	b, also := AsComplex(y)
+	switch {
+	case !ok || !also:
+		return nil, fmt.Errorf("pow: got %s and %s, want numbers", x.Type(), y.Type())
+	case a == 0 && (real(b) < 0 || imag(b) != 0):
+		return nil, errors.New("pow: division by zero")
+	case x.Type() != "complex" && y.Type() != "complex" && (real(a) >= 0 || real(b) == math.Trunc(real(b))):
+		return starlark.Float(math.Pow(real(a), real(b))), nil
+	}
+	// As in Python, a small whole power is exact multiplication.
+	const smallPower = 100
+	if count := int(real(b)); wholeExponent && count >= 0 && count <= smallPower {
+		power := complex(1, 0)
+		for ; count > 0; count, a = count/2, a*a {
+			if count%2 == 1 {
+				power *= a
+			}
+		}
+		return Complex(power), nil
+	}
+	return Complex(cmplx.Pow(a, b)), nil
+}
+
+// mathModule is Starlark's, with the rest of what Python's has in common use.
+func mathModule() starlark.Value {
+	members := maps.Clone(starlarkmath.Module.Members)
+	members["inf"], members["nan"], members["tau"] = starlark.Float(math.Inf(1)), starlark.Float(math.NaN()), starlark.Float(2*math.Pi)
+	members["fmod"] = members["mod"]
+	delete(members, "mod")
+	delete(members, "round")
+	ofFloat := func(name string, body func(float64) (starlark.Value, error), ofComplex func(complex128) complex128) {
+		members[name] = unary(name, func(x starlark.Value) (starlark.Value, error) {
+			if z, ok := x.(Complex); ok && ofComplex != nil {
+				return Complex(ofComplex(complex128(z))), nil
+			}
+			value, ok := starlark.AsFloat(x)
+			if !ok {
+				return nil, fmt.Errorf("%s: got %s, want a number", name, x.Type())
+			}
+			result, err := body(value)
+			if f, ok := result.(starlark.Float); ok && math.IsNaN(float64(f)) && !math.IsNaN(value) {
+				return nil, fmt.Errorf("%s: %s is outside its domain", name, Repr(x))
+			}
+			return result, err
+		}).named(name)
+	}
+	giving := func(f func(float64) float64) func(float64) (starlark.Value, error) {
+		return func(x float64) (starlark.Value, error) { return starlark.Float(f(x)), nil }
+	}
+	ofFloat("exp", giving(math.Exp), cmplx.Exp)
+	ofFloat("sqrt", giving(math.Sqrt), cmplx.Sqrt)
+	ofFloat("log2", giving(math.Log2), nil)
+	ofFloat("log10", giving(log10), nil)
+	ofFloat("trunc", func(x float64) (starlark.Value, error) { return starlark.NumberToInt(starlark.Float(x)) }, nil)
+	ofFloat("isnan", func(x float64) (starlark.Value, error) { return starlark.Bool(math.IsNaN(x)), nil }, nil)
+	ofFloat("isinf", func(x float64) (starlark.Value, error) { return starlark.Bool(math.IsInf(x, 0)), nil }, nil)
+	ofFloat("isfinite", func(x float64) (starlark.Value, error) { return starlark.Bool(!math.IsNaN(x * 0)), nil }, nil)
+	for name, body := range map[string]function{"isclose": isClose, "prod": product, "fsum": exactSum} {
+		members[name] = body.named(name)
+	}
+	for name, f := range integerFunctions {
+		members[name] = f.function(name).named(name)
+	}
+	return &starlarkstruct.Module{Name: "math", Members: members}
+}
+
+// log10 is exact for powers of ten, as C's is and Go's is not.
+func log10(x float64) float64 {
+	power := math.Log10(x)
+	if nearest := math.Round(power); math.Pow10(int(nearest)) == x && x > 0 {
+		return nearest
+	}
+	return power
+}
+
+type integerFunction struct {
+	arguments int
+	// A combinatorial function has no negative arguments, and its result has about as many bits as the first says.
+	combinatorial bool
+	body          func(a, b *big.Int) *big.Int
+}
+
+var integerFunctions = map[string]integerFunction{
+	"gcd": {2, false, func(a, b *big.Int) *big.Int { return a.GCD(nil, nil, a, b) }},
+	"lcm": {2, false, func(a, b *big.Int) *big.Int {
+		if divisor := new(big.Int).GCD(nil, nil, a, b); divisor.Sign() != 0 {
+			a.Abs(a.Mul(a, b)).Div(a, divisor)
+		}
+		return a
+	}},
+	"isqrt":     {1, false, func(a, _ *big.Int) *big.Int { return a.Sqrt(a) }},
+	"factorial": {1, true, func(a, _ *big.Int) *big.Int { return a.MulRange(1, a.Int64()) }},
+	"comb":      {2, true, func(a, b *big.Int) *big.Int { return a.Binomial(a.Int64(), b.Int64()) }},
+}
+
+func (f integerFunction) function(name string) function {
+	return func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		const bitsPerFactor = 16
+		a, b := starlark.MakeInt(0), starlark.MakeInt(0)
+		err := starlark.UnpackPositionalArgs(name, args, kwargs, f.arguments, []any{&a, &b}[:f.arguments]...)
+		if err == nil && (f.combinatorial || f.arguments == 1) && min(a.Sign(), b.Sign()) < 0 {
+			err = fmt.Errorf("%s: a negative number is outside its domain", name)
+		}
+		if err == nil && f.combinatorial {
+			err = MeterOf(thread).fitInt(int(min(bitsPerFactor*max(a.Float(), b.Float()), math.MaxInt32)))
+		}
+		if err != nil {
+			return nil, err
+		}
+		return starlark.MakeBigInt(f.body(a.BigInt(), b.BigInt())), nil
+	}
+}
+
+func isClose(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	values := [4]starlark.Value{2: starlark.Float(1e-9), 3: starlark.Float(0)}
+	if err := starlark.UnpackArgs("isclose", args, kwargs, "a", &values[0], "b", &values[1], "rel_tol?", &values[2], "abs_tol?", &values[3]); err != nil {
+		return nil, err
+	}
+	var z [4]complex128
+	for i, value := range values {
+		var ok bool
+		if z[i], ok = AsComplex(value); !ok {
+			return nil, fmt.Errorf("isclose: got %s, want a number", value.Type())
+		}
+	}
+	distance, tolerance := cmplx.Abs(z[0]-z[1]), max(real(z[2])*max(cmplx.Abs(z[0]), cmplx.Abs(z[1])), real(z[3]))
+	return starlark.Bool(z[0] == z[1] || distance <= tolerance && !math.IsInf(distance, 0)), nil
+}
+
+func soleSequence(name string, thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) ([]starlark.Value, error) {
+	var sequence starlark.Value
+	if err := starlark.UnpackPositionalArgs(name, args, kwargs, 1, &sequence); err != nil {
+		return nil, err
+	}
+	return MeterOf(thread).Items(sequence)
+}
+
+func product(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	items, err := soleSequence("prod", thread, args, kwargs)
+	var total starlark.Value = starlark.MakeInt(1)
+	for i := 0; i < len(items) && err == nil; i++ {
+		if total, err = Arithmetic(syntax.STAR, total, items[i]); err == nil {
+			err = MeterOf(thread).weigh(total)
+		}
+	}
+	return total, err
+}
+
+func exactSum(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	const everyBit = 2200 // from the smallest float64 to the largest
+	items, err := soleSequence("fsum", thread, args, kwargs)
+	total := new(big.Float).SetPrec(everyBit)
+	for _, item := range items {
+		value, ok := starlark.AsFloat(item)
+		if !ok || math.IsNaN(value*0) {
+			return nil, fmt.Errorf("fsum: got %s, want a finite number", Glimpse(item))
+		}
+		total.Add(total, big.NewFloat(value))
+	}
+	value, _ := total.Float64()
+	return starlark.Float(value), err
+}

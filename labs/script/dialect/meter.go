@@ -1,0 +1,245 @@
+package dialect
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime"
+	"runtime/metrics"
+	"slices"
+	"time"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"fabriclab/engine/units"
+)
+
+// DefaultSteps is a few seconds of work. A step is one pass of a loop or one call,
+// and work on large values counts in proportion to their size.
+const DefaultSteps = 50_000_000
+
+// These limits go with DefaultSteps, and grow in proportion when it is raised.
+const (
+	maxDepth   = 1000
+	maxPrinted = 1 << 20 // bytes, by one thread
+	maxIntBits = 1 << 20
+	// maxSilence catches a loop of operators on huge values, whose work cannot be counted.
+	maxSilence = 20 * time.Second
+)
+
+const (
+	// deepest keeps clear of the interpreter's own bound on recursion.
+	deepest = 50_000
+	// interpreterUnits is what the interpreter counts for one step.
+	interpreterUnits = 10
+	// stepsPerReport is how often a thread tells its meter, and stepsPerReview how often that looks at the clock.
+	stepsPerReport, stepsPerReview = 16, 64
+	bytesPerStep, itemsPerStep     = 512, 4
+	bytesPerItem                   = 16
+	heapInterval                   = 10 * time.Millisecond
+	largeAllocation                = 1 << 20
+	raiseSteps                     = "; if the program is meant to do this much, raise --max-steps"
+)
+
+// Limit is the error of a script that has used up one of its limits.
+type Limit struct{ Message, Hint string }
+
+func (l *Limit) Error() string { return l.Message }
+
+// Meter holds the limits that all the threads of one run share. Only one of them may run at a time.
+type Meter struct {
+	// Exceeded is the limit that was passed, if one was.
+	Exceeded *Limit
+
+	steps, maxSteps, nextReview int
+	maxMemory                   int
+	baseline                    int // the heap before the script's own values
+	lastLook                    time.Time
+	silence                     time.Duration
+}
+
+// NewMeter returns a meter with limits on steps and on bytes of heap. Zero is the default for steps, and no limit for bytes.
+func NewMeter(maxSteps, maxMemory int) *Meter {
+	return &Meter{maxSteps: cmp.Or(maxSteps, DefaultSteps), maxMemory: cmp.Or(maxMemory, math.MaxInt), baseline: heap(), lastLook: time.Now()}
+}
+
+// watched is what the built-ins need to know of their thread.
+type watched struct {
+	meter   *Meter
+	print   func(string)
+	printed int
+}
+
+const watchedKey = "dialect"
+
+// Watch prepares a thread to run scripts under the meter. What they print goes to print.
+func (m *Meter) Watch(thread *starlark.Thread, print func(text string)) {
+	thread.SetLocal(watchedKey, &watched{meter: m, print: print})
+	thread.SetMaxExecutionSteps(stepsPerReport * interpreterUnits)
+	thread.OnMaxSteps = report
+}
+
+// MeterOf returns the meter that watches a thread.
+func MeterOf(thread *starlark.Thread) *Meter { return thread.Local(watchedKey).(*watched).meter }
+
+func report(thread *starlark.Thread) {
+	m := MeterOf(thread)
+	thread.Steps = 0
+	if limit := min(m.scaled(maxDepth), deepest); thread.CallStackDepth() > limit {
+		_ = m.exceed("give the recursion a case that ends it"+raiseSteps, "calls are nested more than %d deep", limit)
+	}
+	if m.Charge(stepsPerReport) != nil {
+		thread.Cancel(m.Exceeded.Message)
+	}
+}
+
+func (m *Meter) scaled(limit int) int {
+	const most = 1 << 20
+	return int(float64(limit) * min(max(1, float64(m.maxSteps)/DefaultSteps), most))
+}
+
+func (m *Meter) exceed(hint, format string, args ...any) error {
+	if m.Exceeded == nil {
+		m.Exceeded, m.nextReview = &Limit{fmt.Sprintf(format, args...), hint}, 0
+	}
+	return m.Exceeded
+}
+
+// Charge counts steps, and returns a *Limit once any limit has been passed.
+func (m *Meter) Charge(steps int) error {
+	if m.steps += min(steps, math.MaxInt-m.steps); m.steps < m.nextReview {
+		return nil
+	}
+	return m.review()
+}
+
+// ChargeBytes counts the work of one pass over some bytes.
+func (m *Meter) ChargeBytes(size int) error { return m.Charge(size / bytesPerStep) }
+
+// ChargeItems counts the work of one pass over some values.
+func (m *Meter) ChargeItems(count int) error { return m.Charge(max(count, 0) / itemsPerStep) }
+
+// Progress notes that the script has called its host, where it may be paused for any time.
+func (m *Meter) Progress() { m.silence = -time.Second }
+
+func (m *Meter) review() error {
+	switch {
+	case m.Exceeded != nil:
+		return m.Exceeded
+	case m.steps > m.maxSteps:
+		return m.exceed("look for a loop that never ends, or polling for something that never comes"+raiseSteps,
+			"the program passed its limit of %d steps", m.maxSteps)
+	}
+	m.nextReview = m.steps + stepsPerReview
+	elapsed := time.Since(m.lastLook)
+	if elapsed < heapInterval {
+		return nil
+	}
+	m.lastLook = m.lastLook.Add(elapsed)
+	// One long gap may be a paused debugger or a sleeping laptop.
+	if m.silence += min(elapsed, maxSilence/4); m.silence > time.Duration(m.scaled(int(maxSilence/time.Second)))*time.Second {
+		return m.exceed("look for a loop that never ends"+raiseSteps, "the program computed for %v without a call to the library", m.silence.Round(time.Second))
+	}
+	return m.fit(0)
+}
+
+// Reserve refuses, before it is made, an allocation of count things of a size that would pass a limit.
+func (m *Meter) Reserve(count, size int) error {
+	bytes := min(count, math.MaxInt/2/max(size, 1)) * size
+	if bytes >= largeAllocation {
+		if err := m.fit(bytes); err != nil {
+			return err
+		}
+	}
+	return m.ChargeBytes(bytes)
+}
+
+func (m *Meter) fit(more int) error {
+	fits := func() bool { return heap()-m.baseline+more <= m.maxMemory }
+	if fits() {
+		return nil
+	}
+	if runtime.GC(); fits() {
+		return nil
+	}
+	return m.exceed("look for a value that grows without end, or a size in the wrong unit; --max-memory raises the limit",
+		"the program needs more than its limit of %s of memory", units.Size(m.maxMemory))
+}
+
+func heap() int {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
+}
+
+// weigh counts the work of an operator on x, and refuses one that could not hold twice its size.
+func (m *Meter) weigh(x starlark.Value) error {
+	switch x := x.(type) {
+	case starlark.Int:
+		if _, small := x.Int64(); !small {
+			return m.fitInt(x.BigInt().BitLen())
+		}
+	case starlark.String, starlark.Bytes:
+		return m.Reserve(starlark.Len(x), 2)
+	case *starlark.List, starlark.Tuple:
+		return m.reserveItems(2 * starlark.Len(x))
+	}
+	return nil
+}
+
+func (m *Meter) reserveItems(count int) error {
+	return cmp.Or(m.Reserve(count, bytesPerItem), m.ChargeItems(count))
+}
+
+func (m *Meter) fitInt(bits int) error {
+	if limit := m.scaled(maxIntBits); bits > limit {
+		return m.exceed("look for a product that grows without end"+raiseSteps, "an integer passed the limit of %d bits", limit)
+	}
+	return m.ChargeBytes(bits)
+}
+
+// binary is starlark.Binary, but counts a repetition before making it.
+func (m *Meter) binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	sequence, times := x, y
+	if _, ok := x.(starlark.Int); ok {
+		sequence, times = y, x
+	}
+	var count int
+	if length := starlark.Len(sequence); op == syntax.STAR && length > 0 && starlark.AsInt(times, &count) == nil && count > 0 {
+		count = min(count, math.MaxInt/length) * length
+		var err error
+		switch sequence.(type) {
+		case starlark.String, starlark.Bytes:
+			err = m.Reserve(count, 1)
+		default:
+			err = m.reserveItems(count)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return starlark.Binary(op, x, y)
+}
+
+// Items returns what a loop over x would see.
+func (m *Meter) Items(x starlark.Value) ([]starlark.Value, error) {
+	items, ok := iterable(x).(starlark.Iterable)
+	if !ok {
+		return nil, fmt.Errorf("got %s, want a list or another sequence", x.Type())
+	}
+	if err := m.reserveItems(starlark.Len(x)); err != nil {
+		return nil, err
+	}
+	return slices.AppendSeq(make([]starlark.Value, 0, max(starlark.Len(x), 0)), starlark.Elements(items)), nil
+}
+
+func (w *watched) write(text string) error {
+	const stepsPerLine = 4
+	if w.printed += len(text); w.printed > w.meter.scaled(maxPrinted) {
+		return w.meter.exceed("look for a print in a loop that never ends"+raiseSteps,
+			"the program passed its limit of %s of printed text on one rank", units.Size(w.meter.scaled(maxPrinted)))
+	}
+	w.print(text)
+	return cmp.Or(w.meter.Charge(stepsPerLine), w.meter.ChargeItems(len(text)))
+}

@@ -1,0 +1,249 @@
+package dialect
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// Vector is a value with NumPy's semantics, which the interpreter alone cannot give it.
+type Vector interface {
+	starlark.Sliceable
+	// Update is the augmented assignment: it applies op in place.
+	Update(op syntax.Token, y starlark.Value) error
+	// Assign overwrites every element.
+	Assign(y starlark.Value) error
+	// CompareEach returns the vector of each element's comparison.
+	CompareEach(op syntax.Token, y starlark.Value, side starlark.Side) (starlark.Value, error)
+	// Abs returns the vector of magnitudes.
+	Abs() (starlark.Value, error)
+	// Text is what str gives, or else repr. Unlike String it counts as reading the elements.
+	Text(repr bool) string
+}
+
+// Opaque has the dull methods of a starlark.Value that is true, mutable and no key.
+type Opaque struct{}
+
+// Freeze implements starlark.Value.
+func (Opaque) Freeze() {}
+
+// Truth implements starlark.Value.
+func (Opaque) Truth() starlark.Bool { return true }
+
+// Hash implements starlark.Value.
+func (Opaque) Hash() (uint32, error) { return 0, errors.New("this type cannot be a key") }
+
+// helper is embedded by the values that only rewritten code sees.
+type helper struct{ Opaque }
+
+func (helper) String() string { return "helper" }
+func (helper) Type() string   { return "helper" }
+
+// filter is the left operand of "$name | x", and gives x or a stand-in for it.
+type filter struct {
+	helper
+	meter *Meter
+	apply func(*Meter, starlark.Value) (starlark.Value, error)
+}
+
+func (f *filter) Binary(_ syntax.Token, x starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	return f.apply(f.meter, x)
+}
+
+var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
+	"$iterable": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return iterable(x), nil },
+	"$weighed":  func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.weigh(x) },
+	"$template": func(m *Meter, x starlark.Value) (starlark.Value, error) {
+		if text, ok := x.(starlark.String); ok {
+			return template{text: string(text), meter: m}, nil
+		}
+		return x, nil
+	},
+	"$extended": func(_ *Meter, x starlark.Value) (starlark.Value, error) {
+		switch x.(type) {
+		case starlark.String, starlark.Int, starlark.Float, starlark.Tuple, *starlark.List, *starlark.Dict, *starlark.Set:
+			return extended{x}, nil
+		}
+		return x, nil
+	},
+	"$inplace": func(m *Meter, x starlark.Value) (starlark.Value, error) {
+		switch x.(type) {
+		case starlark.Int, starlark.Float:
+		case starlark.String:
+			return template{text: string(x.(starlark.String)), meter: m}, m.weigh(x)
+		case Vector, *starlark.List, *starlark.Dict:
+			return &inPlace{target: x, meter: m}, nil
+		}
+		return x, m.weigh(x)
+	},
+}
+
+// iterable lets a loop run over a string or bytes.
+func iterable(x starlark.Value) starlark.Value {
+	var items starlark.Tuple
+	switch x := x.(type) {
+	case starlark.String:
+		for _, character := range string(x) {
+			items = append(items, starlark.String(string(character)))
+		}
+	case starlark.Bytes:
+		for _, b := range []byte(x) {
+			items = append(items, starlark.MakeInt(int(b)))
+		}
+	default:
+		return x
+	}
+	return items
+}
+
+// template is a string on the left of an operator, for which % formats as in Python.
+type template struct {
+	helper
+	text  string
+	meter *Meter
+}
+
+func (t template) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	if op != syntax.PERCENT {
+		return t.meter.binary(op, starlark.String(t.text), y)
+	}
+	text, err := interpolate(t.text, y)
+	if err != nil {
+		return nil, err
+	}
+	return starlark.String(text), t.meter.ChargeBytes(len(text))
+}
+
+// inPlace is a mutable value on the left of an augmented assignment.
+type inPlace struct {
+	helper
+	target starlark.Value
+	meter  *Meter
+}
+
+func (p *inPlace) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	switch x := p.target.(type) {
+	case Vector:
+		return x, x.Update(op, y)
+	case *starlark.List:
+		items, err := p.meter.Items(y)
+		if op == syntax.STAR {
+			if y, err = p.meter.binary(op, x, y); err == nil {
+				items, err = slices.Collect(y.(*starlark.List).Elements()), x.Clear()
+			}
+		} else if op != syntax.PLUS {
+			break
+		}
+		return x, errors.Join(err, appendAll(x, items))
+	case *starlark.Dict:
+		if other, ok := y.(*starlark.Dict); ok && op == syntax.PIPE {
+			for _, item := range other.Items() {
+				if err := x.SetKey(item[0], item[1]); err != nil {
+					return nil, err
+				}
+			}
+			return x, nil
+		}
+	}
+	return starlark.Binary(op, p.target, y)
+}
+
+func appendAll(list *starlark.List, items []starlark.Value) error {
+	for _, item := range items {
+		if err := list.Append(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func replaceAll(list *starlark.List, items []starlark.Value) error {
+	if err := list.Clear(); err != nil {
+		return err
+	}
+	return appendAll(list, items)
+}
+
+// span is a slice that is assigned to, through its one field.
+type span struct {
+	helper
+	of               starlark.Sliceable
+	start, end, step int
+	meter            *Meter
+}
+
+func newSpan(thread *starlark.Thread, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	s := &span{step: 1, meter: MeterOf(thread)}
+	switch x := args[0].(type) {
+	case Vector, *starlark.List:
+		s.of = x.(starlark.Sliceable)
+	default:
+		return nil, fmt.Errorf("a slice of a %s cannot be assigned to", x.Type())
+	}
+	if args[3] != starlark.None && (starlark.AsInt(args[3], &s.step) != nil || s.step == 0) {
+		return nil, fmt.Errorf("a slice's step cannot be %s", args[3])
+	}
+	length := s.of.Len()
+	low, high := 0, length
+	if s.start, s.end = low, high; s.step < 0 {
+		low, high = -1, length-1
+		s.start, s.end = high, low
+	}
+	for i, bound := range []*int{&s.start, &s.end} {
+		if args[i+1] == starlark.None {
+			continue
+		}
+		if err := starlark.AsInt(args[i+1], bound); err != nil {
+			return nil, fmt.Errorf("slice index: %w", err)
+		}
+		if *bound < 0 {
+			*bound += length
+		}
+		*bound = min(max(*bound, low), high)
+	}
+	if (s.end < s.start) == (s.step > 0) {
+		s.end = s.start
+	}
+	return s, nil
+}
+
+func (s *span) AttrNames() []string { return nil }
+
+func (s *span) Attr(string) (starlark.Value, error) { return s.of.Slice(s.start, s.end, s.step), nil }
+
+func (s *span) SetField(_ string, y starlark.Value) error {
+	part := s.of.Slice(s.start, s.end, s.step)
+	if vector, ok := part.(Vector); ok {
+		return vector.Assign(y)
+	}
+	list := s.of.(*starlark.List)
+	items, err := s.meter.Items(y)
+	switch room := starlark.Len(part); {
+	case err != nil:
+		return err
+	case room == len(items):
+		for i := 0; i < room && err == nil; i++ {
+			err = list.SetIndex(s.start+i*s.step, items[i])
+		}
+		return err
+	case s.step != 1:
+		return fmt.Errorf("cannot assign %d items to a slice of %d with a step", len(items), room)
+	}
+	return replaceAll(list, slices.Replace(slices.Collect(list.Elements()), s.start, s.end, items...))
+}
+
+func compare(_ *starlark.Thread, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	token, _ := starlark.AsInt32(args[0])
+	op := syntax.Token(token)
+	if vector, ok := args[1].(Vector); ok {
+		return vector.CompareEach(op, args[2], starlark.Left)
+	}
+	if vector, ok := args[2].(Vector); ok {
+		return vector.CompareEach(op, args[1], starlark.Right)
+	}
+	holds, err := starlark.Compare(op, args[1], args[2])
+	return starlark.Bool(holds), err
+}

@@ -1,0 +1,236 @@
+package dialect
+
+import (
+	"slices"
+	"strconv"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// rewriter adds to a syntax tree what the interpreter has no hook for. Its names
+// begin with "$", which no script can write.
+type rewriter struct {
+	functions   int // that enclose the present statement
+	temporaries int
+	globals     []syntax.Expr
+	predeclared func(string) bool
+}
+
+func rewrite(file *syntax.File, predeclared func(string) bool) {
+	r := &rewriter{predeclared: predeclared}
+	file.Stmts = r.block(file.Stmts)
+	if len(r.globals) > 0 {
+		// Python lets a top-level loop read a name that a later line sets. The resolver
+		// does so only if it has seen a binding, so it gets one that never runs.
+		at := syntax.Start(file.Stmts[0])
+		binding := &syntax.AssignStmt{Op: syntax.EQ, OpPos: at, LHS: &syntax.TupleExpr{List: r.globals}, RHS: ident("None", at)}
+		file.Stmts = slices.Insert(file.Stmts, 0, syntax.Stmt(&syntax.IfStmt{If: at, Cond: ident("False", at), True: []syntax.Stmt{binding}}))
+	}
+}
+
+func ident(name string, at syntax.Position) *syntax.Ident {
+	return &syntax.Ident{Name: name, NamePos: at}
+}
+
+func call(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
+	return &syntax.CallExpr{Fn: ident(name, at), Lparen: at, Args: args, Rparen: at}
+}
+
+// filtered passes x through a filter. An operator costs a fraction of a call.
+func filtered(name string, at syntax.Position, x syntax.Expr) syntax.Expr {
+	sum := &syntax.BinaryExpr{X: ident(name, at), Op: syntax.PIPE, OpPos: at, Y: x}
+	return &syntax.ParenExpr{Lparen: at, X: sum, Rparen: at}
+}
+
+func (r *rewriter) block(statements []syntax.Stmt) []syntax.Stmt {
+	var block []syntax.Stmt
+	for _, statement := range statements {
+		switch s := statement.(type) {
+		case *syntax.AssignStmt:
+			block = append(block, r.assignment(s)...)
+		case *syntax.DefStmt:
+			r.all(s.Params)
+			r.functions++
+			s.Body = r.block(s.Body)
+			r.functions--
+		case *syntax.ExprStmt:
+			s.X = r.expr(s.X)
+		case *syntax.IfStmt:
+			s.Cond, s.True, s.False = r.expr(s.Cond), r.block(s.True), r.block(s.False)
+		case *syntax.ForStmt:
+			s.Vars, s.X, s.Body = r.target(s.Vars), filtered("$iterable", s.For, r.expr(s.X)), r.block(s.Body)
+		case *syntax.WhileStmt:
+			s.Cond, s.Body = r.expr(s.Cond), r.block(s.Body)
+		case *syntax.ReturnStmt:
+			s.Result = r.expr(s.Result)
+		}
+		block = append(block, statement)
+	}
+	return block
+}
+
+// assignment turns x += y into x = ($inplace | x) + y, and returns the statements that must come before it.
+func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
+	s.LHS, s.RHS = r.target(s.LHS), r.expr(s.RHS)
+	if s.Op == syntax.EQ {
+		// x = x + y is how a value grows without bound.
+		if growth, ok := s.RHS.(*syntax.BinaryExpr); ok && sameName(s.LHS, growth.X) && growth.Op != syntax.MINUS {
+			growth.X = filtered("$weighed", growth.OpPos, growth.X)
+		}
+		return nil
+	}
+	once := func(part *syntax.Expr) syntax.Expr {
+		if _, plain := (*part).(*syntax.Ident); !plain {
+			r.temporaries++
+			temporary := "$" + strconv.Itoa(r.temporaries)
+			before = append(before, &syntax.AssignStmt{Op: syntax.EQ, OpPos: s.OpPos, LHS: ident(temporary, s.OpPos), RHS: *part})
+			*part = ident(temporary, s.OpPos)
+		}
+		return new(*(*part).(*syntax.Ident))
+	}
+	var old syntax.Expr
+	switch target := s.LHS.(type) {
+	case *syntax.Ident:
+		old = new(*target)
+	case *syntax.IndexExpr:
+		old = &syntax.IndexExpr{X: once(&target.X), Lbrack: target.Lbrack, Y: once(&target.Y), Rbrack: target.Rbrack}
+	case *syntax.DotExpr:
+		old = &syntax.DotExpr{X: once(&target.X), Dot: target.Dot, NamePos: target.NamePos, Name: target.Name}
+	default:
+		return nil
+	}
+	s.RHS = &syntax.BinaryExpr{X: filtered("$inplace", s.OpPos, old), Op: s.Op - syntax.PLUS_EQ + syntax.PLUS, OpPos: s.OpPos, Y: s.RHS}
+	s.Op = syntax.EQ
+	return before
+}
+
+func sameName(a, b syntax.Expr) bool {
+	x, _ := a.(*syntax.Ident)
+	y, _ := b.(*syntax.Ident)
+	return x != nil && y != nil && x.Name == y.Name
+}
+
+// target rewrites what is assigned to. A slice becomes the field of a span.
+func (r *rewriter) target(e syntax.Expr) syntax.Expr {
+	var parts []syntax.Expr
+	switch e := e.(type) {
+	case *syntax.Ident:
+		if r.functions == 0 && !r.predeclared(e.Name) && !starlark.Universe.Has(e.Name) {
+			r.globals = append(r.globals, new(*e))
+		}
+	case *syntax.ParenExpr:
+		return r.target(e.X)
+	case *syntax.TupleExpr:
+		parts = e.List
+	case *syntax.ListExpr:
+		parts = e.List
+	case *syntax.DotExpr:
+		e.X = r.expr(e.X)
+	case *syntax.SliceExpr:
+		args := []syntax.Expr{e.X, e.Lo, e.Hi, e.Step}
+		for i, arg := range args {
+			if args[i] = r.expr(arg); arg == nil {
+				args[i] = ident("None", e.Lbrack)
+			}
+		}
+		return &syntax.DotExpr{X: call("$span", e.Lbrack, args...), Dot: e.Lbrack, NamePos: e.Lbrack, Name: ident("items", e.Lbrack)}
+	case *syntax.IndexExpr:
+		return r.expr(e)
+	}
+	for i, part := range parts {
+		parts[i] = r.target(part)
+	}
+	return e
+}
+
+func (r *rewriter) all(list []syntax.Expr) {
+	for i, e := range list {
+		list[i] = r.expr(e)
+	}
+}
+
+func (r *rewriter) expr(e syntax.Expr) syntax.Expr {
+	switch e := e.(type) {
+	case *syntax.BinaryExpr:
+		return r.binary(e)
+	case *syntax.CallExpr:
+		e.Fn = r.expr(e.Fn)
+		r.all(e.Args)
+		if function, ok := e.Fn.(*syntax.Ident); ok && len(e.Args) == 1 && slices.Contains([]string{"all", "any", "sum"}, function.Name) {
+			e.Args[0] = elementwise(e.Args[0])
+		}
+	case *syntax.DotExpr:
+		if e.X = elementwise(r.expr(e.X)); extensions[e.Name.Name] != nil {
+			e.X = filtered("$extended", e.Dot, e.X)
+		}
+	case *syntax.Comprehension:
+		e.Body = r.expr(e.Body)
+		for _, clause := range e.Clauses {
+			switch clause := clause.(type) {
+			case *syntax.ForClause:
+				clause.X = filtered("$iterable", clause.For, r.expr(clause.X))
+			case *syntax.IfClause:
+				clause.Cond = r.expr(clause.Cond)
+			}
+		}
+	case *syntax.CondExpr:
+		e.Cond, e.True, e.False = r.expr(e.Cond), r.expr(e.True), r.expr(e.False)
+	case *syntax.DictEntry:
+		e.Key, e.Value = r.expr(e.Key), r.expr(e.Value)
+	case *syntax.DictExpr:
+		r.all(e.List)
+	case *syntax.IndexExpr:
+		e.X, e.Y = r.expr(e.X), r.expr(e.Y)
+	case *syntax.LambdaExpr:
+		r.all(e.Params)
+		e.Body = r.expr(e.Body)
+	case *syntax.ListExpr:
+		r.all(e.List)
+	case *syntax.ParenExpr:
+		e.X = r.expr(e.X)
+	case *syntax.SliceExpr:
+		e.X, e.Lo, e.Hi, e.Step = r.expr(e.X), r.expr(e.Lo), r.expr(e.Hi), r.expr(e.Step)
+	case *syntax.TupleExpr:
+		r.all(e.List)
+	case *syntax.UnaryExpr:
+		e.X = r.expr(e.X)
+	}
+	return e
+}
+
+func (r *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
+	e.X, e.Y = r.expr(e.X), r.expr(e.Y)
+	switch {
+	case e.Op == syntax.PERCENT:
+		e.X = filtered("$template", e.OpPos, e.X)
+	case e.Op == syntax.STAR && (isSequence(e.X) || isSequence(e.Y)):
+		return call("$repeat", e.OpPos, e.X, e.Y)
+	}
+	return e
+}
+
+func isSequence(e syntax.Expr) bool {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return isSequence(e.X)
+	case *syntax.ListExpr, *syntax.TupleExpr:
+		return true
+	case *syntax.Literal:
+		return e.Token == syntax.STRING || e.Token == syntax.BYTES
+	}
+	return false
+}
+
+// elementwise lets a comparison give a buffer, as in (a == b).all(). The interpreter's own give only a bool.
+func elementwise(e syntax.Expr) syntax.Expr {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		e.X = elementwise(e.X)
+	case *syntax.BinaryExpr:
+		if syntax.LT <= e.Op && e.Op <= syntax.NEQ {
+			return call("$compare", e.OpPos, &syntax.Literal{Token: syntax.INT, TokenPos: e.OpPos, Value: int64(e.Op)}, e.X, e.Y)
+		}
+	}
+	return e
+}
