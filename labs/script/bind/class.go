@@ -16,6 +16,9 @@ import (
 // stepsPerCall is what a call into a layer costs, measured in passes of a plain loop.
 const stepsPerCall = 10
 
+// pure lists the calls that neither communicate nor take time.
+var pure = []string{"lab.zeros", "lab.ones", "lab.full", "lab.array", "lab.arange", "lab.param", "Datatype.Get_size", "Comm.Get_rank", "Comm.Get_size"}
+
 // Class is a type of object, or a module, whose Go value is a T. All ranks share its table.
 type Class[T any] struct {
 	Name string
@@ -37,7 +40,9 @@ type signature struct {
 }
 
 // NewClass returns a class without members.
-func NewClass[T any](name string) *Class[T] { return &Class[T]{Name: name, members: map[string]member[T]{}} }
+func NewClass[T any](name string) *Class[T] {
+	return &Class[T]{Name: name, members: map[string]member[T]{}}
+}
 
 // Method adds a method, declared as "Send(buf, dest, tag?)". A nil result is None.
 func (c *Class[T]) Method(declaration string, run func(T, *Call) starlark.Value) {
@@ -61,7 +66,9 @@ func (c *Class[T]) Action(declaration string, run func(T, *Call)) {
 }
 
 // Field adds an attribute.
-func (c *Class[T]) Field(name string, get func(T) starlark.Value) { c.members[name] = member[T]{field: get} }
+func (c *Class[T]) Field(name string, get func(T) starlark.Value) {
+	c.members[name] = member[T]{field: get}
+}
 
 // IntField adds an attribute that is a number.
 func (c *Class[T]) IntField(name string, get func(T) int) {
@@ -149,6 +156,9 @@ func (r *Rank) begin(thread *starlark.Thread, s *signature) *Call {
 	r.Check(r.Meter.Charge(stepsPerCall))
 	if r.Forbid != nil && r.Forbid(s.name, r.Place().File) {
 		r.Misuse("build it from the calls that the handout names", "%s is not allowed in this exercise", s.name)
+	}
+	if r.evaluating && !slices.Contains(pure, s.name) {
+		r.Misuse("work only on the values that the operator is given", "an operator may not call %s", s.name)
 	}
 	if len(r.calls) == 0 {
 		return &Call{Rank: r, signature: s, Thread: thread}

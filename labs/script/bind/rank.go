@@ -3,7 +3,6 @@
 package bind
 
 import (
-
 	"fmt"
 	"reflect"
 	"slices"
@@ -32,10 +31,11 @@ type Rank struct {
 	*fabric.Rank
 	*Run
 	// Main runs the program's file. Handlers and operators get threads of their own.
-	Main    *starlark.Thread
-	current *starlark.Thread
-	idle    []*starlark.Thread
-	calls   []*Call
+	Main       *starlark.Thread
+	current    *starlark.Thread
+	idle       []*starlark.Thread
+	calls      []*Call
+	evaluating bool
 }
 
 const rankKey = "rank"
@@ -68,6 +68,14 @@ func (r *Rank) Invoke(function starlark.Callable, args ...starlark.Value) starla
 	if err != nil {
 		r.Stop(err)
 	}
+	return result
+}
+
+// Evaluate is Invoke for a function that must not communicate, such as a reduction's operator.
+func (r *Rank) Evaluate(function starlark.Callable, args ...starlark.Value) starlark.Value {
+	r.evaluating = true
+	result := r.Invoke(function, args...)
+	r.evaluating = false
 	return result
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
 )
 
@@ -67,7 +68,7 @@ var builtins = func() starlark.StringDict {
 	for _, name := range []string{"all", "any", "bytes", "dict", "enumerate", "list", "max", "min", "reversed", "set", "sorted", "tuple", "zip"} {
 		functions[name] = overSequences(name)
 	}
-	all := starlark.StringDict{"math": mathModule(), "__name__": starlark.String("__main__")}
+	all := starlark.StringDict{"math": mathModule(), "cmath": complexMathModule(), "struct": starlark.NewBuiltin("struct", starlarkstruct.Make), "__name__": starlark.String("__main__")}
 	for name, body := range functions {
 		all[name] = body.named(name)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
 )
 
@@ -124,4 +125,30 @@ func newComplex(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple
 		return nil, fmt.Errorf("complex: got %s and %s, want numbers", first.Type(), second.Type())
 	}
 	return Complex(complex(real(re)-imag(im), real(im)+imag(re))), nil
+}
+
+// complexMathModule is the common part of Python's cmath.
+func complexMathModule() starlark.Value {
+	members := starlark.StringDict{"pi": starlark.Float(math.Pi), "e": starlark.Float(math.E), "isclose": function(isClose).named("isclose")}
+	giving := func(f func(complex128) complex128) func(complex128) starlark.Value {
+		return func(z complex128) starlark.Value { return Complex(f(z)) }
+	}
+	for name, f := range map[string]func(complex128) starlark.Value{
+		"exp": giving(cmplx.Exp), "sqrt": giving(cmplx.Sqrt), "log": giving(cmplx.Log), "sin": giving(cmplx.Sin), "cos": giving(cmplx.Cos),
+		"phase": func(z complex128) starlark.Value { return starlark.Float(cmplx.Phase(z)) },
+	} {
+		members[name] = unary(name, func(x starlark.Value) (starlark.Value, error) {
+			z, ok := AsComplex(x)
+			if !ok {
+				return nil, fmt.Errorf("%s: got %s, want a number", name, x.Type())
+			}
+			return f(z), nil
+		}).named(name)
+	}
+	members["rect"] = function(func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		pair, err := newComplex(thread, args, kwargs)
+		polar, _ := pair.(Complex)
+		return Complex(cmplx.Rect(real(polar), imag(polar))), err
+	}).named("rect")
+	return &starlarkstruct.Module{Name: "cmath", Members: members}
 }

@@ -121,11 +121,8 @@ func mathModule() starlark.Value {
 	members["fmod"] = members["mod"]
 	delete(members, "mod")
 	delete(members, "round")
-	ofFloat := func(name string, body func(float64) (starlark.Value, error), ofComplex func(complex128) complex128) {
+	ofFloat := func(name string, body func(float64) (starlark.Value, error)) {
 		members[name] = unary(name, func(x starlark.Value) (starlark.Value, error) {
-			if z, ok := x.(Complex); ok && ofComplex != nil {
-				return Complex(ofComplex(complex128(z))), nil
-			}
 			value, ok := starlark.AsFloat(x)
 			if !ok {
 				return nil, fmt.Errorf("%s: got %s, want a number", name, x.Type())
@@ -140,14 +137,13 @@ func mathModule() starlark.Value {
 	giving := func(f func(float64) float64) func(float64) (starlark.Value, error) {
 		return func(x float64) (starlark.Value, error) { return starlark.Float(f(x)), nil }
 	}
-	ofFloat("exp", giving(math.Exp), cmplx.Exp)
-	ofFloat("sqrt", giving(math.Sqrt), cmplx.Sqrt)
-	ofFloat("log2", giving(math.Log2), nil)
-	ofFloat("log10", giving(log10), nil)
-	ofFloat("trunc", func(x float64) (starlark.Value, error) { return starlark.NumberToInt(starlark.Float(x)) }, nil)
-	ofFloat("isnan", func(x float64) (starlark.Value, error) { return starlark.Bool(math.IsNaN(x)), nil }, nil)
-	ofFloat("isinf", func(x float64) (starlark.Value, error) { return starlark.Bool(math.IsInf(x, 0)), nil }, nil)
-	ofFloat("isfinite", func(x float64) (starlark.Value, error) { return starlark.Bool(!math.IsNaN(x * 0)), nil }, nil)
+	ofFloat("sqrt", giving(math.Sqrt))
+	ofFloat("log2", giving(math.Log2))
+	ofFloat("log10", giving(log10))
+	ofFloat("trunc", func(x float64) (starlark.Value, error) { return starlark.NumberToInt(starlark.Float(x)) })
+	ofFloat("isnan", func(x float64) (starlark.Value, error) { return starlark.Bool(math.IsNaN(x)), nil })
+	ofFloat("isinf", func(x float64) (starlark.Value, error) { return starlark.Bool(math.IsInf(x, 0)), nil })
+	ofFloat("isfinite", func(x float64) (starlark.Value, error) { return starlark.Bool(!math.IsNaN(x * 0)), nil })
 	for name, body := range map[string]function{"isclose": isClose, "prod": product, "fsum": exactSum} {
 		members[name] = body.named(name)
 	}

@@ -1,0 +1,236 @@
+package mpi4py
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"fabriclab/algorithms/collective"
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/labs/script/array"
+	"fabriclab/labs/script/bind"
+	"fabriclab/labs/script/pickle"
+)
+
+var (
+	datatypes = bind.NewClass[fabric.Type]("Datatype")
+	// datatypeOf has one object for each type, so that they compare equal.
+	datatypeOf [fabric.TypeCount]starlark.Value
+)
+
+func init() {
+	datatypes.Describe = func(t fabric.Type) string { return "Datatype " + t.String() }
+	datatypes.IntField("size", fabric.Type.Size)
+	datatypes.Method("Get_size()", func(t fabric.Type, _ *bind.Call) starlark.Value { return starlark.MakeInt(t.Size()) })
+	for t, names := range [fabric.TypeCount][]string{
+		fabric.Byte: {"BYTE", "CHAR"}, fabric.Bool: {"BOOL", "C_BOOL"},
+		fabric.Int8: {"INT8_T", "SIGNED_CHAR"}, fabric.Int16: {"INT16_T", "SHORT"}, fabric.Int32: {"INT32_T", "INT"},
+		fabric.Int64: {"INT64_T", "LONG", "LONG_LONG"}, fabric.Uint8: {"UINT8_T", "UNSIGNED_CHAR"}, fabric.Uint16: {"UINT16_T", "UNSIGNED_SHORT"},
+		fabric.Uint32: {"UINT32_T", "UNSIGNED", "UNSIGNED_INT"}, fabric.Uint64: {"UINT64_T", "UNSIGNED_LONG", "UNSIGNED_LONG_LONG"},
+		fabric.Float32: {"FLOAT"}, fabric.Float64: {"DOUBLE"},
+		fabric.Complex64: {"COMPLEX", "C_FLOAT_COMPLEX"}, fabric.Complex128: {"DOUBLE_COMPLEX", "C_DOUBLE_COMPLEX"},
+	} {
+		datatypeOf[t] = datatypes.New(fabric.Type(t))
+		for _, name := range names {
+			module.Constant(name, datatypeOf[t])
+		}
+	}
+}
+
+// spec is a buffer argument: buf, or a list of buf, then counts and displacements if any, then a datatype if any.
+type spec struct {
+	call           *bind.Call
+	arg            int
+	whole          fabric.Buffer
+	counts, displs starlark.Value
+}
+
+func parseSpec(c *bind.Call, arg int, x starlark.Value) spec {
+	s := spec{call: c, arg: arg, counts: starlark.None, displs: starlark.None}
+	parts := starlark.Tuple{x}
+	if kind := x.Type(); (kind == "list" || kind == "tuple") && starlark.Len(x) > 1 {
+		if first := x.(starlark.Indexable).Index(0); first == starlark.None || first.Type() == "buffer" {
+			parts = c.ItemsFrom(arg, x)
+		}
+	}
+	if parts[0] != starlark.None {
+		s.whole = c.BufferFrom(arg, parts[0])
+	}
+	if last := parts[len(parts)-1]; len(parts) > 1 && (last.Type() == datatypes.Name || last.Type() == "string") {
+		s.whole, parts = retype(c, arg, s.whole, last), parts[:len(parts)-1]
+	}
+	switch len(parts) {
+	case 1:
+	case 2:
+		s.counts = parts[1]
+	case 3:
+		s.counts, s.displs = parts[1], parts[2]
+	default:
+		c.Wrong(arg, x, "[buffer, counts, displacements, datatype] or a part of that")
+	}
+	return s
+}
+
+// retype applies a datatype, which may call the elements bytes, but not another type.
+func retype(c *bind.Call, arg int, b fabric.Buffer, datatype starlark.Value) fabric.Buffer {
+	var t fabric.Type
+	if _, letter := datatype.(starlark.String); letter {
+		parsed, err := array.ParseType(datatype)
+		t = bind.Must(c.Rank, parsed, err)
+	} else {
+		t = datatypes.From(c, arg, datatype)
+	}
+	if _, offset := b.Memory(); b.Size() > 0 && t != b.Type && t != fabric.Byte && (b.Type != fabric.Byte || (offset|b.Size())%t.Size() != 0) {
+		c.Locate()
+		c.Fail(trace.Finding{
+			Kind: trace.TypeMismatch, Message: fmt.Sprintf("rank %d gives a buffer of %s the datatype %s", c.ID, b.Type, t),
+			Hint: "MPI converts nothing: leave the datatype out, or make the buffer with that dtype",
+		})
+	}
+	b.Type = t
+	return b
+}
+
+// part returns count elements from a displacement.
+func (s spec) part(displacement, count int) fabric.Buffer {
+	if count == 0 {
+		return s.whole.Range(0, 0)
+	}
+	if displacement+count > s.whole.Len() || displacement+count < 0 {
+		s.call.Refuse("make the buffer longer, or check the counts and displacements",
+			"wants %d elements from position %d, but the buffer's positions run 0..%d", count, displacement, s.whole.Len()-1)
+	}
+	return s.whole.Range(displacement, displacement+count)
+}
+
+// buffer reads an argument of one message.
+func buffer(c *bind.Call, arg int) fabric.Buffer { return blocks(c, arg, 1) }
+
+// blocks reads an argument that holds some equal blocks. A count is that of one.
+func blocks(c *bind.Call, arg, n int) fabric.Buffer {
+	x := c.Value(arg)
+	if _, plain := x.(*array.Array); plain {
+		return c.BufferFrom(arg, x)
+	}
+	s := parseSpec(c, arg, x)
+	if pair, ok := s.counts.(starlark.Tuple); ok && len(pair) == 2 {
+		s.counts, s.displs = pair[0], pair[1]
+	}
+	displacement := 0
+	if s.displs != starlark.None {
+		displacement = c.CountFrom(arg, s.displs)
+	}
+	if s.counts == starlark.None {
+		return s.part(displacement, max(s.whole.Len()-displacement, 0))
+	}
+	return s.part(displacement, n*min(c.CountFrom(arg, s.counts), math.MaxInt/2/max(n, 1)))
+}
+
+// blocksInPlace is blocks for an argument that may be IN_PLACE.
+func blocksInPlace(c *bind.Call, arg, n int) fabric.Buffer {
+	if c.Value(arg) == starlark.Value(inPlace) {
+		return collective.InPlace
+	}
+	return blocks(c, arg, n)
+}
+
+// each reads a count or a displacement for each of n ranks. One number gives rank r its multiple by scale(r).
+func (s spec) each(x starlark.Value, n int, scale func(rank int) int) []int {
+	c := s.call
+	if starlark.Len(x) < 0 {
+		numbers := make([]int, n)
+		for rank := range numbers {
+			numbers[rank] = min(c.CountFrom(s.arg, x), math.MaxInt32) * scale(rank)
+		}
+		return numbers
+	}
+	if starlark.Len(x) != n {
+		c.Refuse("give one for each rank of the communicator", "has %d counts or displacements for %d ranks", starlark.Len(x), n)
+	}
+	return bind.Map(c.ItemsFrom(s.arg, x), func(item starlark.Value) int { return c.CountFrom(s.arg, item) })
+}
+
+// vector reads an argument of a v-form: a block for each of n ranks.
+func vector(c *bind.Call, arg, n int) []fabric.Buffer {
+	s := parseSpec(c, arg, c.Value(arg))
+	if pair, ok := s.counts.(starlark.Tuple); ok && len(pair) == 2 && (n != 2 || pair[0].Type() != "int") {
+		s.counts, s.displs = pair[0], pair[1]
+	}
+	var counts, displs []int
+	if s.counts != starlark.None {
+		counts = s.each(s.counts, n, func(int) int { return 1 })
+	}
+	if s.displs != starlark.None {
+		displs = s.each(s.displs, n, func(rank int) int { return rank })
+	}
+	parts, next := make([]fabric.Buffer, n), 0
+	for rank := range parts {
+		count := (s.whole.Len() + n - 1 - rank) / n
+		if counts != nil {
+			count = counts[rank]
+		}
+		if displs != nil {
+			next = displs[rank]
+		}
+		parts[rank], next = s.part(next, count), next+count
+	}
+	return parts
+}
+
+// typedVector reads Alltoallw's [buffer, counts, displacements in bytes, datatypes].
+func typedVector(c *bind.Call, arg, n int) []fabric.Buffer {
+	parts := c.Items(arg)
+	if len(parts) == 3 && starlark.Len(parts[1]) == 2 {
+		parts = slices.Concat(parts[:1], c.ItemsFrom(arg, parts[1]), parts[2:])
+	}
+	if len(parts) != 4 || starlark.Len(parts[3]) != n {
+		c.Wrong(arg, c.Value(arg), "[buffer, counts, displacements, datatypes], with one of each for every rank")
+	}
+	s := parseSpec(c, arg, parts[0])
+	s.whole.Type = fabric.Byte
+	once := func(int) int { return 1 }
+	counts, displs, types := s.each(parts[1], n, once), s.each(parts[2], n, once), c.ItemsFrom(arg, parts[3])
+	typed := make([]fabric.Buffer, n)
+	for rank := range typed {
+		t := datatypes.From(c, arg, types[rank])
+		typed[rank] = s.part(displs[rank], counts[rank]*t.Size())
+		typed[rank].Type = t
+	}
+	return typed
+}
+
+// dump copies an object into the bytes that travel.
+func dump(r *bind.Rank, x starlark.Value) fabric.Buffer {
+	bytes, err := pickle.Append(r.Meter, nil, x)
+	return fabric.Wrap(pickle.Type, bind.Must(r, bytes, err))
+}
+
+// undump makes the object that a message holds. Where none came, as from PROC_NULL, it is None.
+func undump(r *bind.Rank, b fabric.Buffer) starlark.Value {
+	if b.Size() == 0 {
+		return starlark.None
+	}
+	if b.Type != pickle.Type {
+		r.Fail(trace.Finding{
+			Kind: trace.TypeMismatch, Message: fmt.Sprintf("rank %d expects an object, but the message is a buffer of %s", r.ID, b.Type),
+			Hint: "pair Send with Recv, and send with recv",
+		})
+	}
+	r.Check(r.Meter.Reserve(b.Size(), 1))
+	x, _, err := pickle.Load(r.Meter, b.Bytes())
+	return bind.Must(r, x, err)
+}
+
+func dumpEach(c *bind.Call, arg int) []fabric.Buffer {
+	return bind.Map(c.Items(arg), func(x starlark.Value) fabric.Buffer { return dump(c.Rank, x) })
+}
+
+func undumpEach(c *bind.Call, objects []fabric.Buffer) starlark.Value {
+	if objects == nil {
+		return starlark.None
+	}
+	return starlark.NewList(bind.Map(objects, func(b fabric.Buffer) starlark.Value { return undump(c.Rank, b) }))
+}
