@@ -11,6 +11,7 @@ import (
 	"fabriclab/algorithms/program"
 	"fabriclab/engine/input"
 	"fabriclab/labs/native"
+	"fabriclab/labs/script"
 )
 
 // Load finds the scenario's program in the catalog, or reads its file.
@@ -24,6 +25,8 @@ func (s Scenario) Load() (*program.Program, error) {
 	switch strings.ToLower(filepath.Ext(s.Program)) {
 	case ".goal":
 		return goal.Load(s.Program, s.Limits.InForce().Ranks)
+	case ".star":
+		return script.Load(s.Program)
 	}
 	found, err := algorithms.Find(s.Program)
 	if file, missing := os.Stat(s.Program); err != nil && missing == nil && !file.IsDir() {

@@ -49,7 +49,6 @@ func init() {
 	m := portalsModule
 	m.Method("counter(name?)", func(n *portals.NIC, c *bind.Call) starlark.Value { return nicCounters.New(n.NewCounter(label(c, 0))) })
 	m.Action("expose(index, buffer?, counter?)", func(n *portals.NIC, c *bind.Call) { n.Expose(c.Int(0), c.BufferOr(1), optionalCounter(c, 2)) })
-	m.Action("wait_for_room()", func(n *portals.NIC, _ *bind.Call) { n.AwaitRoom() })
 	remote("put", "acknowledge?", portals.Put, func(op *portals.Op, c *bind.Call) { op.Acknowledge = c.Flag(6) })
 	remote("get", "", portals.Get, func(*portals.Op, *bind.Call) {})
 	remote("atomic", "acknowledge?, op?, result?", portals.Atomic, func(op *portals.Op, c *bind.Call) {
