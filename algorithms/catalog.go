@@ -9,6 +9,7 @@ import (
 	"fabriclab/algorithms/bench"
 	"fabriclab/algorithms/collective"
 	"fabriclab/algorithms/fft"
+	"fabriclab/algorithms/halo"
 	"fabriclab/algorithms/program"
 	"fabriclab/algorithms/redistribute"
 	"fabriclab/algorithms/triggered"
@@ -20,6 +21,7 @@ var Catalog = sync.OnceValue(func() []*program.Program {
 	return slices.Concat(
 		bench.Programs(),
 		collective.Programs(triggered.Algorithms()...),
+		halo.Programs(),
 		fft.Programs(),
 		redistribute.Programs(),
 	)

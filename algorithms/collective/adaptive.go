@@ -76,7 +76,7 @@ func (a *adaptor) agree(c *mpi.Comm, mine engine.Time) engine.Time {
 
 // watch starts a survey when calls have become much slower, or much faster, than they were.
 func (a *adaptor) watch(c *mpi.Comm, took engine.Time) {
-	beyond := func(t, limit engine.Time) bool { return t > limit+times(a.threshold, limit/100) }
+	beyond := func(t, limit engine.Time) bool { return t > limit+Times(a.threshold, limit/100) }
 	switch {
 	case a.usual > 0 && (beyond(took, a.usual) || a.measured && beyond(a.usual, took)):
 		a.tell(c, "%v now takes %v a call, against an expected %v, so the ranks try the alternatives", a.candidates[a.current].Choice, took, a.usual)

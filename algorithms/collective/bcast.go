@@ -61,7 +61,7 @@ func scatterAllgatherBcast(c *mpi.Comm, call *Call) {
 		first := tree.Position(child)
 		c.Send(pieces.span(first, first+tree.Subtree(child)), child, tag)
 	}
-	if !doublesAfterScatter(c.Size(), call.Data.Size()) {
+	if call.Data.Size() >= RingAfterScatter(c.Size()) {
 		passRound(c, &pieces, me)
 		return
 	}
@@ -72,7 +72,13 @@ func scatterAllgatherBcast(c *mpi.Comm, call *Call) {
 	}
 }
 
-// doublesAfterScatter is MPICH's rule: long pieces go round a ring, whose neighbours share no links.
-func doublesAfterScatter(ranks, size int) bool { return isPowerOfTwo(ranks) && size < 512<<10 }
+// RingAfterScatter returns the size from which the scatter-allgather broadcast ends
+// with a ring, in which only neighbours talk. The rule is MPICH's.
+func RingAfterScatter(ranks int) int {
+	if isPowerOfTwo(ranks) {
+		return 512 << 10
+	}
+	return 0
+}
 
 func isPowerOfTwo(n int) bool { return n&(n-1) == 0 }

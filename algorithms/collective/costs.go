@@ -26,7 +26,7 @@ func (j job) segments() (size, further int) {
 
 // stream is the time between segments at a rank that receives one and sends it to some children.
 func (j job) stream(size, children int) engine.Time {
-	return max(times(children, j.turn(size)), j.intake(size)+times(children, j.SendOverhead))
+	return max(Times(children, j.turn(size)), j.intake(size)+Times(children, j.SendOverhead))
 }
 
 // doubling is the rounds in which a run of blocks grows from one to count.
@@ -43,25 +43,25 @@ func (j job) folded(messages int) engine.Time {
 	if isPowerOfTwo(j.p) {
 		return 0
 	}
-	return times(messages, j.message(j.n)) + j.reduce(j.n)
+	return Times(messages, j.message(j.n)) + j.reduce(j.n)
 }
 
 // halving is a reduce-scatter among the largest power of two of the ranks, and passes-1 ways back.
 func (j job) halving(passes int) engine.Time {
 	core := pattern.NewFold(j.p).Core
-	return times(passes, j.doubling(j.share(core), core)) + j.reduce(j.n-j.n/core)
+	return Times(passes, j.doubling(j.share(core), core)) + j.reduce(j.n-j.n/core)
 }
 
 func (j job) disseminationBarrier() engine.Time {
 	var total engine.Time
 	for step := 1; step < j.p; step *= min(j.k, j.p) {
 		peers := min(j.k-1, (j.p-1)/step)
-		total += max(j.round(0)+times(peers-1, j.gap(0)), times(peers, j.SendOverhead+j.ReceiveOverhead))
+		total += max(j.round(0)+Times(peers-1, j.gap(0)), Times(peers, j.SendOverhead+j.ReceiveOverhead))
 	}
 	return total
 }
 
-func (j job) treeBarrier() engine.Time { return times(2, j.knomialBcast()) }
+func (j job) treeBarrier() engine.Time { return Times(2, j.knomialBcast()) }
 
 func (j job) knomialBcast() engine.Time {
 	size, further := j.segments()
@@ -69,11 +69,11 @@ func (j job) knomialBcast() engine.Time {
 	children := 0
 	for step := 1; step < j.p; step *= min(j.k, j.p) {
 		peers := min(j.k-1, (j.p-1)/step)
-		first += j.message(size) + times(peers-1, j.turn(size))
+		first += j.message(size) + Times(peers-1, j.turn(size))
 		children += peers
 	}
-	first = max(first, j.message(size)+times(children-1, j.turn(size)))
-	return first + times(further, max(times(children, j.turn(size)), j.stream(size, max(children-j.k+1, 0))))
+	first = max(first, j.message(size)+Times(children-1, j.turn(size)))
+	return first + Times(further, max(Times(children, j.turn(size)), j.stream(size, max(children-j.k+1, 0))))
 }
 
 func (j job) binomialBcast() engine.Time { j.k = 2; return j.knomialBcast() }
@@ -83,21 +83,21 @@ func (j job) binaryBcast() engine.Time {
 	size, further := j.segments()
 	// The slowest leaf is reached through second children, or is the leftmost of a last level that is not full.
 	levels, full := pattern.Rounds(j.p+1, 2)-1, pattern.Rounds(j.p+2, 2)-2
-	first := max(times(levels, j.message(size)), times(full, j.message(size)+j.turn(size)))
-	return first + times(further, j.stream(size, min(j.p-1, 2)))
+	first := max(Times(levels, j.message(size)), Times(full, j.message(size)+j.turn(size)))
+	return first + Times(further, j.stream(size, min(j.p-1, 2)))
 }
 
 func (j job) pipelineBcast() engine.Time {
 	size, further := j.segments()
-	return times(j.p-1, j.message(size)) + times(further, j.stream(size, 1))
+	return Times(j.p-1, j.message(size)) + Times(further, j.stream(size, 1))
 }
 
 func (j job) scatterAllgatherBcast() engine.Time {
 	scatter := j.doubling(j.share(j.p), j.p)
-	if doublesAfterScatter(j.p, j.n) {
+	if j.n < RingAfterScatter(j.p) {
 		return 2 * scatter
 	}
-	return scatter + times(j.p-1, j.round(j.share(j.p)))
+	return scatter + Times(j.p-1, j.round(j.share(j.p)))
 }
 
 // absorb is the time between vectors at a rank that receives and combines them one by one.
@@ -109,12 +109,12 @@ func (j job) absorb(size int) engine.Time {
 }
 
 func (j job) linearReduce() engine.Time {
-	return j.message(j.n) + j.reduce(j.n) + times(j.p-2, j.absorb(j.n))
+	return j.message(j.n) + j.reduce(j.n) + Times(j.p-2, j.absorb(j.n))
 }
 
 func (j job) binomialReduce() engine.Time {
 	size, further := j.segments()
-	return times(j.lg(), j.message(size)+j.reduce(size)) + times(further, times(j.lg(), j.absorb(size)))
+	return Times(j.lg(), j.message(size)+j.reduce(size)) + Times(further, Times(j.lg(), j.absorb(size)))
 }
 
 func (j job) pipelineReduce() engine.Time {
@@ -123,22 +123,22 @@ func (j job) pipelineReduce() engine.Time {
 	if size > j.EagerLimit && j.handshake > 0 {
 		period = j.absorb(size) + j.turn(size)
 	}
-	return times(j.p-1, j.message(size)+j.reduce(size)) + times(further, period)
+	return Times(j.p-1, j.message(size)+j.reduce(size)) + Times(further, period)
 }
 
 func (j job) rabenseifnerReduce() engine.Time    { return j.folded(1) + j.halving(2) }
 func (j job) rabenseifnerAllreduce() engine.Time { return j.folded(2) + j.halving(2) }
 
 func (j job) recursiveDoublingAllreduce() engine.Time {
-	return j.folded(2) + times(pattern.Rounds(pattern.NewFold(j.p).Core, 2), j.round(j.n)+j.reduce(j.n))
+	return j.folded(2) + Times(pattern.Rounds(pattern.NewFold(j.p).Core, 2), j.round(j.n)+j.reduce(j.n))
 }
 
 func (j job) ringAllreduce() engine.Time {
-	return times(j.p-1, 2*j.round(j.share(j.p))+j.reduce(j.share(j.p)))
+	return Times(j.p-1, 2*j.round(j.share(j.p))+j.reduce(j.share(j.p)))
 }
 
 func (j job) ringReduceScatter() engine.Time {
-	return times(j.p-1, j.round(j.share(j.p))+j.reduce(j.share(j.p))) + j.copy(j.share(j.p))
+	return Times(j.p-1, j.round(j.share(j.p))+j.reduce(j.share(j.p))) + j.copy(j.share(j.p))
 }
 
 func (j job) recursiveHalvingReduceScatter() engine.Time {
@@ -150,13 +150,13 @@ func (j job) recursiveHalvingReduceScatter() engine.Time {
 }
 
 func (j job) recursiveDoublingScan() engine.Time {
-	return times(j.lg(), j.round(j.n)) + times(2*j.lg()-1, j.reduce(j.n))
+	return Times(j.lg(), j.round(j.n)) + Times(2*j.lg()-1, j.reduce(j.n))
 }
 
 // oneByOne is the ring allgather and the pairwise all-to-all.
-func (j job) oneByOne() engine.Time { return j.copy(j.n) + times(j.p-1, j.round(j.n)) }
+func (j job) oneByOne() engine.Time { return j.copy(j.n) + Times(j.p-1, j.round(j.n)) }
 
-func (j job) bruckAllgather() engine.Time { return j.doubling(j.n, j.p) + times(j.p+1, j.copy(j.n)) }
+func (j job) bruckAllgather() engine.Time { return j.doubling(j.n, j.p) + Times(j.p+1, j.copy(j.n)) }
 
 func (j job) recursiveDoublingAllgather() engine.Time {
 	if isPowerOfTwo(j.p) {
@@ -173,11 +173,11 @@ func (j job) recursiveDoublingAllgather() engine.Time {
 
 func (j job) linearAlltoall() engine.Time {
 	perPeer := j.SendOverhead + j.intake(j.n)
-	return j.copy(j.n) + max(j.message(j.n)+times(j.p-2, j.gap(j.n)), times(j.p-1, perPeer))
+	return j.copy(j.n) + max(j.message(j.n)+Times(j.p-2, j.gap(j.n)), Times(j.p-1, perPeer))
 }
 
 func (j job) bruckAlltoall() engine.Time {
-	total := times(2*j.p, j.copy(j.n))
+	total := Times(2*j.p, j.copy(j.n))
 	for bit := 1; bit < j.p; bit *= 2 {
 		size := withBit(j.p, bit) * j.n
 		total = min(total+j.round(size)+2*j.copy(size), engine.Horizon)
@@ -188,12 +188,12 @@ func (j job) bruckAlltoall() engine.Time {
 func (j job) linearGather() engine.Time {
 	if j.Receive == "dma" {
 		// The root pays for all the receives once the last has landed.
-		return j.message(j.n) + times(j.p-2, j.Gap+j.bytes(j.n)+j.intake(j.n))
+		return j.message(j.n) + Times(j.p-2, j.Gap+j.bytes(j.n)+j.intake(j.n))
 	}
-	return j.message(j.n) + times(j.p-2, max(j.Gap+j.bytes(j.n), j.intake(j.n)))
+	return j.message(j.n) + Times(j.p-2, max(j.Gap+j.bytes(j.n), j.intake(j.n)))
 }
 
-func (j job) linearScatter() engine.Time { return j.message(j.n) + times(j.p-2, j.gap(j.n)) }
+func (j job) linearScatter() engine.Time { return j.message(j.n) + Times(j.p-2, j.gap(j.n)) }
 
 // binomialBlocks is the binomial gather and scatter.
 func (j job) binomialBlocks() engine.Time { return j.copy(j.n) + j.doubling(j.n, j.p) }

@@ -36,7 +36,7 @@ func newModel(f *fabric.Fabric) *model {
 		for round := range rounds {
 			hops = f.Topology.Route(hops, 0, 1<<round)
 		}
-		m.flight += times(len(hops), m.HopLatency) / engine.Time(rounds)
+		m.flight += Times(len(hops), m.HopLatency) / engine.Time(rounds)
 		m.beta = max(m.beta, m.LinkBandwidth)
 	}
 	m.alpha = m.SendOverhead + m.flight + m.ReceiveOverhead
@@ -48,8 +48,8 @@ func newModel(f *fabric.Fabric) *model {
 	return m
 }
 
-// times multiplies, stopping at the end of simulated time.
-func times(count int, each engine.Time) engine.Time {
+// Times multiplies, stopping at the end of simulated time.
+func Times(count int, each engine.Time) engine.Time {
 	if each > 0 && engine.Time(count) > engine.Horizon/each {
 		return engine.Horizon
 	}
@@ -103,4 +103,11 @@ func (m *model) explain(formula string) string {
 		formula += ", γ = " + units.PerByte(m.ReduceBandwidth)
 	}
 	return formula
+}
+
+// Network returns what the host algorithms' models take for a message's flight and
+// for each of its bytes, so that an offloaded algorithm's model starts from the same.
+func (w *Workload) Network() (flight engine.Time, perByte engine.Pace) {
+	m := modelOf(w.Fabric)
+	return m.flight, m.beta
 }

@@ -118,7 +118,7 @@ func (w *Workload) instance(d *Driver) *program.Instance {
 	instance := &program.Instance{Main: w.main, Report: d.Report, Verify: func() *trace.Finding { return w.reference.wrong }}
 	if d.Model != nil {
 		for _, size := range w.Sizes {
-			instance.Model = min(instance.Model+times(w.Iterations, d.Model(size)), engine.Horizon)
+			instance.Model = min(instance.Model+Times(w.Iterations, d.Model(size)), engine.Horizon)
 		}
 		if instance.Formula = d.Formula; w.Iterations > 1 || len(w.Sizes) > 1 {
 			instance.Formula += ", for each call"

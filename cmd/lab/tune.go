@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"fabriclab/algorithms/collective"
+	"fabriclab/engine/units"
+	"fabriclab/labs/experiment/tune"
+	"fabriclab/ui/report"
+)
+
+func init() { commands = append(commands, newTune) }
+
+func newTune() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tune COLLECTIVE... --rules FILE",
+		Short: "Find the best algorithm for each size and rank count, and write it as rules",
+		Long: `Find the best algorithm, radix and segment for each size and rank count, and write them as rules.
+
+COLLECTIVE is a name such as bcast, or all. Without -n, a sized topology or --vary, the lists are
+` + tune.DefaultRanks + " and " + tune.DefaultSizes + ".",
+		Example: `  lab tune allreduce bcast -n 16 --rules rules.toml
+  lab run allreduce/auto -n 16 -p size=100KiB -p rules=rules.toml
+  lab tune all --machine ethernet --vary ranks=4,8 --rules rules.toml --openmpi openmpi.rules`,
+	}
+	s, flags, options := scenarioFlags(cmd), cmd.Flags(), tune.Options{Tolerance: tune.DefaultTolerance}
+	rules := flags.String("rules", "", "write the rules for COLLECTIVE/auto to a `FILE` (- is stdout)")
+	openMPI := flags.String("openmpi", "", "write Open MPI's dynamic rules to a `FILE`")
+	flags.StringArrayVar(&options.Vary, "vary", nil, "the rank counts or the sizes to cover, as ranks=`LIST` or size=LIST")
+	flags.Var(count(&options.Tolerance), "tolerance", "how many percent slower than the best a rule may be; more is quicker to find")
+	jobsFlag(cmd, &options.Jobs)
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+		for _, kind := range collective.Kinds {
+			names = append(names, string(kind))
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		exitOnInterrupt()
+		if err := checkDestinations(*rules, *openMPI); err != nil {
+			return err
+		}
+		progress, finish := progressBar(cmd.ErrOrStderr())
+		options.Collectives, options.OpenMPI, options.Progress = args, *openMPI != "", progress
+		result, err := tune.Run(cmd.Context(), *s, options)
+		if finish(); err != nil {
+			return err
+		}
+		comment := fmt.Sprintf("Found by lab tune in %s with %s", units.Count(result.Runs, "simulation"), result.Setting)
+		if *rules != standardOutput && *openMPI != standardOutput {
+			err = printText(cmd.OutOrStdout(), report.RulesTable(result.Rules)+"\n"+collective.Comment(comment)+"\n")
+		}
+		return errors.Join(err,
+			writeFile(cmd, *rules, func(w io.Writer) error { return result.Rules.Write(w, comment) }),
+			writeFile(cmd, *openMPI, func(w io.Writer) error { return tune.WriteOpenMPI(w, result.OpenMPI, comment) }))
+	}
+	return cmd
+}
