@@ -1,12 +1,23 @@
 package engine
 
-import "iter"
+import (
+	"iter"
+	"unsafe"
+)
 
 // Coroutine runs straight-line code that can pause in simulated time.
 type Coroutine struct {
 	next  func() (struct{}, bool)
 	stop  func()
 	yield func(struct{}) bool
+	// top is about where the body's stack ended when it last paused. It is only a hint.
+	top uintptr
+}
+
+// Prefetch starts loading the frames that the body will return through.
+func (c *Coroutine) Prefetch() {
+	const below, above = 448, 768
+	prefetch(c.top-below, below+above)
 }
 
 // unwinding is the panic that ends a coroutine from any depth.
@@ -32,6 +43,8 @@ func (c *Coroutine) Resume() { c.next() }
 
 // Pause returns control to Resume's caller. Only the body may call it.
 func (c *Coroutine) Pause() {
+	var marker byte
+	c.top = uintptr(unsafe.Pointer(&marker))
 	if !c.yield(struct{}{}) {
 		panic(unwinding{})
 	}

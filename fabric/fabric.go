@@ -37,6 +37,8 @@ type Fabric struct {
 
 	ranks       []Rank
 	forks       []*Rank
+	scheduled   *Rank // the latest to be
+	main        func(*Rank)
 	network     network
 	noise       noise
 	layers      []any
@@ -57,6 +59,7 @@ func New(m *machine.Machine, ranks int, options Options) (*Fabric, error) {
 	for id := range f.ranks {
 		f.ranks[id].init(f, id)
 	}
+	f.scheduled = &f.ranks[0]
 	if err := f.buildNetwork(); err != nil {
 		return nil, err
 	}
@@ -80,8 +83,10 @@ func (f *Fabric) Recording() bool { return f.Log != nil }
 
 // Launch runs main on every rank, as mpirun does.
 func (f *Fabric) Launch(main func(*Rank)) {
+	f.main = main
 	for id := range f.ranks {
-		f.ranks[id].launch(main)
+		f.ranks[id].state = scheduled
+		f.Sim.At(0, (*launching)(&f.ranks[id]))
 	}
 }
 

@@ -45,13 +45,16 @@ type hop struct {
 
 // packet cuts through: its head moves on while its tail is still behind.
 type packet struct {
+	ahead []hop // the rest of its route
 	portion
-	message *Message
-	pair    *pair
-	next    *packet
-	hop     int
-	fresh   bool        // the NIC has yet to emit it
-	leaves  engine.Time // when its message's first byte left
+	// busy and spread are its time on a link, and from its first byte to its last, at pace.
+	busy, spread engine.Time
+	pace         engine.Pace
+	message      *Message
+	pair         *pair
+	next         *packet
+	precedes     bool        // the NIC emits another once this one is out
+	leaves       engine.Time // when its message's first byte left
 }
 
 func (f *Fabric) buildNetwork() error {
@@ -115,7 +118,7 @@ func (f *Fabric) inject(m *Message, leaves engine.Time) int {
 func (f *Fabric) emit(m *Message, route *pair, leaves engine.Time, offset int, ticket engine.Ticket) {
 	size, pace := min(m.Size-offset, f.Machine.PacketSize), m.Costs.GapPerByte
 	p := f.network.sparePackets.Get()
-	*p = packet{message: m, pair: route, fresh: true, leaves: leaves, portion: portion{
+	*p = packet{ahead: route.hops, message: m, pair: route, precedes: offset+size < m.Size, leaves: leaves, portion: portion{
 		offset: offset, size: size, last: offset+size == m.Size,
 		ready: leaves + pace.Times(offset), tail: leaves + pace.Times(offset+charged(size)),
 	}}
@@ -125,16 +128,21 @@ func (f *Fabric) emit(m *Message, route *pair, leaves engine.Time, offset int, t
 
 // Fire brings the packet's head to its next link, or to its destination.
 func (p *packet) Fire() {
-	m, route := p.message, p.pair
-	f := m.From.rank.Fabric
-	if p.fresh && !p.last {
-		f.emit(m, route, p.leaves, p.offset+p.size, f.Sim.Current())
-	}
-	p.fresh = false
-	if p.hop < len(route.hops) {
-		route.hops[p.hop].offer(p)
+	if len(p.ahead) == 0 {
+		p.arrive()
 		return
 	}
+	if p.precedes {
+		f := p.ahead[0].link.fabric
+		f.emit(p.message, p.pair, p.leaves, p.offset+p.size, f.Sim.Current())
+		p.precedes = false
+	}
+	p.ahead[0].offer(p)
+}
+
+func (p *packet) arrive() {
+	m, route := p.message, p.pair
+	f := m.To.rank.Fabric
 	if !m.takeIn(p, &p.portion) {
 		return
 	}
@@ -205,20 +213,23 @@ func (l *link) pace(now engine.Time) engine.Pace {
 func (l *link) carry(p *packet) {
 	f := l.fabric
 	now := f.Sim.Now()
-	// Times are differences from the message's start, so that rounding does not add up over packets.
 	pace := l.pace(now)
-	before := pace.Times(p.offset)
-	l.free = now + pace.Times(p.offset+p.size) - before
+	if pace != p.pace {
+		// Times are differences from the message's start, so that rounding does not add up over packets.
+		before := pace.Times(p.offset)
+		p.pace, p.busy, p.spread = pace, pace.Times(p.offset+p.size)-before, pace.Times(p.offset+charged(p.size))-before
+	}
+	l.free = now + p.busy
 	l.bytes += p.size
-	l.busy += l.free - now
+	l.busy += p.busy
 	if f.Log != nil {
 		l.record(p, pace)
 	}
 	delay := f.Machine.HopLatency
-	if p.hop++; p.hop == len(p.pair.hops) {
+	if p.ahead = p.ahead[1:]; len(p.ahead) == 0 {
 		delay += p.message.Costs.Latency
 	}
-	p.ready, p.tail = now+delay, max(p.tail, now+pace.Times(p.offset+charged(p.size))-before)+delay
+	p.ready, p.tail = now+delay, max(p.tail, now+p.spread)+delay
 	f.Sim.At(p.ready, p)
 }
 

@@ -30,6 +30,7 @@ type Rank struct {
 	stopped   engine.Time   // when it last blocked, or finished
 	waiter    Waiter
 	coroutine engine.Coroutine
+	successor *Rank // scheduled next after it, and so the likeliest to resume next
 	usual     *Port // its node's first, which a fork shares
 	node
 	place  *trace.Place
@@ -37,6 +38,9 @@ type Rank struct {
 	clock  Clock
 	output []byte
 }
+
+// cachedRanks is about how many ranks a processor's cache holds without help.
+const cachedRanks = 128
 
 // Source locates a running program. Each language has its own.
 type Source interface {
@@ -66,13 +70,17 @@ func (r *Rank) init(f *Fabric, id int) {
 	r.usual = &r.port
 }
 
-func (r *Rank) launch(main func(*Rank)) {
+// launching is a rank before its first turn. Its coroutine is made only then, by when
+// Go has learnt from the earlier ranks how large a stack to start with.
+type launching Rank
+
+func (l *launching) Fire() {
+	r := (*Rank)(l)
 	r.coroutine.Start(func() {
-		main(r)
+		r.Fabric.main(r)
 		r.finish("")
 	})
-	r.state = scheduled
-	r.Fabric.Sim.At(0, r)
+	r.Fire()
 }
 
 // Fork starts a progress thread, as a nonblocking collective needs: a second program
@@ -106,6 +114,10 @@ func (r *Rank) Fire() {
 		r.record(trace.Wake, "")
 	}
 	r.waiter = nil
+	if next := r.successor; next != nil {
+		next.coroutine.Prefetch()
+		engine.Prefetch(next.successor)
+	}
 	r.coroutine.Resume()
 }
 
@@ -158,6 +170,9 @@ func (r *Rank) schedule(at engine.Time) {
 		at, r.cause = r.usual.cpu.free, r.usual.cpu.last
 	}
 	r.state = scheduled
+	if f := r.Fabric; len(f.ranks) > cachedRanks {
+		f.scheduled.successor, f.scheduled = r, r
+	}
 	r.Fabric.Sim.At(r.usual.cpuEnd(at, 0), r)
 }
 

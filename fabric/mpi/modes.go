@@ -94,5 +94,8 @@ func (c *Comm) checkReady(dest, tag int) {
 func (c *Comm) SendrecvReplace(b fabric.Buffer, dest, sendTag, source, receiveTag int) Status {
 	c.enter("Sendrecv_replace", dest, sendTag, b.Size())
 	c.Spend(c.Fabric.Machine.CopyBandwidth.Times(b.Size()), trace.Copying, "copying the outgoing message aside")
-	return c.exchange(b, dest, sendTag, b, source, receiveTag)
+	send, receive := c.send(b, dest, sendTag, false), c.receive(b, source, receiveTag)
+	c.endpoint.await(2, send, receive)
+	send.release()
+	return receive.retire()
 }

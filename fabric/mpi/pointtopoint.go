@@ -75,10 +75,6 @@ func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, 
 	if c.Fabric.Checked && dest != ProcNull && source != ProcNull && !isCollective(c.context) && overlap(out, in) {
 		c.ReportOverlap()
 	}
-	return c.exchange(out, dest, sendTag, in, source, receiveTag)
-}
-
-func (c *Comm) exchange(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, source, receiveTag int) Status {
 	send := c.send(out, dest, sendTag, false)
 	receive := c.receive(in, source, receiveTag)
 	// This is await written out: each return after a switch of coroutines is mispredicted.

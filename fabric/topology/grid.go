@@ -27,7 +27,9 @@ func newGrid(shape Shape) *grid {
 func (g *grid) Shape() Shape   { return g.shape }
 func (g *grid) LinkCount() int { return g.shape.Nodes * 2 * len(g.strides) }
 
-func (g *grid) coordinate(node, d int) int { return node / g.strides[d] % g.shape.Dims[d] }
+func (g *grid) coordinate(node, d int) int {
+	return int(uint32(node) / uint32(g.strides[d]) % uint32(g.shape.Dims[d]))
+}
 
 func (g *grid) Link(link int) (Link, bool) {
 	node, d, step, sign := link/(2*len(g.strides)), link/2%len(g.strides), 1, "+"
@@ -53,7 +55,7 @@ func (g *grid) Route(links []int32, from, to int) []int32 {
 		here, goal := g.coordinate(from, d), g.coordinate(to, d)
 		backwards := goal < here
 		if g.wraps {
-			backwards = 2*((goal-here+size)%size) > size
+			backwards = 2*(goal-here) > size || backwards && 2*(here-goal) < size
 		}
 		for here != goal {
 			link, there := 2*(from*len(g.strides)+d), here+1
