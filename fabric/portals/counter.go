@@ -48,7 +48,7 @@ func (n *NIC) NewCounter(name string) *Counter {
 			"needs more than the %d counters that a NIC holds", limit)
 	}
 	if name == "" {
-		name = fmt.Sprint("counter ", len(n.counters))
+		name = fmt.Sprint("c", len(n.counters))
 	}
 	c := &Counter{Name: name, nic: n}
 	n.counters = append(n.counters, c)

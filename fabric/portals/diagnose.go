@@ -72,7 +72,13 @@ func (d *diagnosis) cause(start need) need {
 			return queue[i]
 		}
 	}
-	return queue[max(slices.IndexFunc(queue, func(n need) bool { return n.trigger != nil && n.counter.value > 0 }), 0)]
+	if i := slices.IndexFunc(queue, func(n need) bool { return n.trigger != nil && n.counter.value > 0 }); i >= 0 {
+		return queue[i]
+	}
+	if feeders := d.feeders[start.counter]; len(feeders) > 0 {
+		return feeders[0].need
+	}
+	return start
 }
 
 // Describe implements fabric.Waiter.

@@ -164,6 +164,11 @@ func TestFindings(t *testing.T) {
 			n.Expose(0, fabric.NewBuffer(fabric.Byte, 8), nil)
 			n.Do(portals.Op{Buffer: fabric.NewBuffer(fabric.Byte, 8), Offset: 1})
 		}, trace.BadArgument, "bytes 1..8", nil},
+		"waits for itself": {func(_ *fabric.Rank, n *portals.NIC) {
+			c := n.NewCounter("")
+			n.When(c, 1, portals.Op{Kind: portals.Increment, Counter: c, Value: 1})
+			c.Wait(1)
+		}, trace.Deadlock, `(add 1 to counter "c0") needs`, nil},
 		"freed": {func(_ *fabric.Rank, n *portals.NIC) {
 			c := n.NewCounter("")
 			c.Free()

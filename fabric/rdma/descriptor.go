@@ -67,6 +67,8 @@ func (e *Endpoint) target(d *Descriptor, g *Region) fabric.Buffer {
 				"rank %d's %s is at byte %d of %v, but a word there starts at a multiple of %d", e.rank.ID, e.rank.Call(), offset, g, size)
 		}
 	}
+	e.checkType(d.Source, g)
+	e.checkType(d.Result, g)
 	if d.Layout == nil {
 		return e.within(g, offset, size)
 	}
@@ -92,32 +94,40 @@ func (e *Endpoint) Post(d Descriptor) Operation {
 }
 
 // Issue is Post within another library's call.
-func (e *Endpoint) Issue(d *Descriptor) Operation { return e.start(d, e.layer.overhead) }
+func (e *Endpoint) Issue(d *Descriptor) Operation {
+	region := e.region(d.Remote)
+	return e.start(d, region, e.target(d, region), e.layer.overhead)
+}
 
 // Prepared is a descriptor that the NIC already knows, and so is cheaper to post.
-// Its Value and ID may change between posts, and its Source may shrink.
+// Its Value and ID may change between posts, and without a Layout its Source may shrink.
 type Prepared struct {
 	Descriptor
 	endpoint *Endpoint
+	region   *Region
+	target   fabric.Buffer
 }
 
 // Prepare checks and builds a descriptor once, for any number of posts.
 func (e *Endpoint) Prepare(d Descriptor) *Prepared {
 	e.rank.Enter("Prepare", d.Remote.Rank, trace.None, trace.None)
-	e.target(&d, e.region(d.Remote))
+	region := e.region(d.Remote)
+	target := e.target(&d, region)
 	e.rank.Spend(e.layer.overhead, trace.Overhead, "preparing a descriptor")
-	return &Prepared{d, e}
+	return &Prepared{d, e, region, target}
 }
 
 // Post starts the operation, with what its source buffer holds now.
 func (p *Prepared) Post() Operation {
-	p.endpoint.enter(&p.Descriptor)
-	return p.endpoint.start(&p.Descriptor, p.endpoint.layer.prepared)
+	e := p.endpoint
+	e.enter(&p.Descriptor)
+	if p.Layout == nil {
+		p.target = e.target(&p.Descriptor, p.region)
+	}
+	return e.start(&p.Descriptor, p.region, p.target, e.layer.prepared)
 }
 
-func (e *Endpoint) start(d *Descriptor, overhead engine.Time) Operation {
-	region := e.region(d.Remote)
-	target := e.target(d, region)
+func (e *Endpoint) start(d *Descriptor, region *Region, target fabric.Buffer, overhead engine.Time) Operation {
 	t := e.newTransfer(d.Remote.Rank, overhead)
 	t.Descriptor, t.region, t.target = *d, region, target
 	return t.launch()

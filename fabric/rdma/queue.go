@@ -64,6 +64,9 @@ func (q *Queue) pop() Completion {
 	return entry
 }
 
+// Len returns the number of entries, at no cost. A benchmark uses it to keep empty polls out of what it times.
+func (q *Queue) Len() int { return len(q.entries) }
+
 // Wait polls until there is an entry, and takes it.
 func (q *Queue) Wait() Completion {
 	r := q.endpoint.rank

@@ -112,3 +112,13 @@ func (e *Endpoint) within(g *Region, offset, size int) fabric.Buffer {
 	}
 	return g.Buffer.Slice(offset, offset+size)
 }
+
+// checkType refuses to take one kind of number for another. Elements of one byte are raw data.
+func (e *Endpoint) checkType(b fabric.Buffer, g *Region) {
+	if theirs := g.Buffer.Type; b.Type != theirs && b.Size() > 0 && b.Type.Size() > 1 && theirs.Size() > 1 {
+		e.rank.Fail(trace.Finding{
+			Kind: trace.TypeMismatch, Hint: "a NIC converts nothing: use one type on both sides",
+			Message: fmt.Sprintf("rank %d's %s is of %s, but %v holds %s", e.rank.ID, e.rank.Call(), b.Type, g, theirs),
+		})
+	}
+}

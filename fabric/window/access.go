@@ -120,9 +120,6 @@ func (w *Window) issue(b fabric.Buffer, to Target, d *rdma.Descriptor) {
 	if size == 0 {
 		return
 	}
-	if theirs := peer.Memory.Type; theirs != b.Type && theirs != fabric.Byte && b.Type != fabric.Byte {
-		w.Comm.Fail(w.finding(trace.TypeMismatch, "MPI converts nothing: use one type on both sides", "is of %s, but %v holds %s", b.Type, peer.region, theirs))
-	}
 	if to.Displacement < 0 || to.Displacement > math.MaxInt/2/peer.Unit {
 		w.Comm.Refuse("a displacement counts the target's units from the start of its window", "has the displacement %d, but those of %v run 0..%d",
 			to.Displacement, peer.region, max(peer.Memory.Size()/peer.Unit-1, 0))
