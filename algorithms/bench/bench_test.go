@@ -64,27 +64,29 @@ func TestTheModelsHoldOnEveryMachine(t *testing.T) {
 	}
 }
 
-func TestAStallingConsumerLosesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		number := func(name string, least, most int) int { return rapid.IntRange(least, most).Draw(t, name) }
-		slots, count := number("slots", 1, 9), number("iterations", 1, 40)
-		s := scenario.Scenario{
-			Program: "stream", Ranks: 3, Machine: rapid.SampledFrom(machine.Presets()).Draw(t, "machine"),
-			Set: []string{fmt.Sprint("fm_credits=", number("credits", 1, 4)), "fm_packet_size=100B", "eager_limit=150B"},
-			Params: []string{
-				"transport=" + rapid.SampledFrom([]string{"mpi", "rotating", "fm"}).Draw(t, "transport"), "peer=2",
-				fmt.Sprint("slots=", slots), fmt.Sprint("batch=", number("batch", 1, slots)), fmt.Sprint("iterations=", count),
-				fmt.Sprint("size=", number("size", 0, 300)), fmt.Sprint("stall=", number("stall", 0, 200), "us"), fmt.Sprint("stall-every=", number("every", 1, 7)),
-			},
-		}
-		// Checked as a user's program is, so that a race shows even where the timing hides it.
-		loaded, _ := s.Load()
-		checked := *loaded
-		checked.User, s.Loaded = true, &checked
-		if result := record(t, s); result.Status != scenario.OK || !*result.Verified || result.Messages != count {
-			t.Fatalf("%s: %d messages, %v", s.Command("run"), result.Messages, result.Findings)
-		}
-	})
+func TestAStallingConsumerLosesNothing(t *testing.T) { rapid.Check(t, stallingConsumer) }
+
+func FuzzTransports(f *testing.F) { f.Fuzz(rapid.MakeFuzz(stallingConsumer)) }
+
+func stallingConsumer(t *rapid.T) {
+	number := func(name string, least, most int) int { return rapid.IntRange(least, most).Draw(t, name) }
+	slots, count := number("slots", 1, 9), number("iterations", 1, 40)
+	s := scenario.Scenario{
+		Program: "stream", Ranks: 3, Machine: rapid.SampledFrom(machine.Presets()).Draw(t, "machine"),
+		Set: []string{fmt.Sprint("fm_credits=", number("credits", 1, 4)), "fm_packet_size=100B", "eager_limit=150B"},
+		Params: []string{
+			"transport=" + rapid.SampledFrom([]string{"mpi", "rotating", "fm"}).Draw(t, "transport"), "peer=2",
+			fmt.Sprint("slots=", slots), fmt.Sprint("batch=", number("batch", 1, slots)), fmt.Sprint("iterations=", count),
+			fmt.Sprint("size=", number("size", 0, 300)), fmt.Sprint("stall=", number("stall", 0, 200), "us"), fmt.Sprint("stall-every=", number("every", 1, 7)),
+		},
+	}
+	// Checked as a user's program is, so that a race shows even where the timing hides it.
+	loaded, _ := s.Load()
+	checked := *loaded
+	checked.User, s.Loaded = true, &checked
+	if result := record(t, s); result.Status != scenario.OK || !*result.Verified || result.Messages != count {
+		t.Fatalf("%s: %d messages, %v", s.Command("run"), result.Messages, result.Findings)
+	}
 }
 
 func TestEachSlotGoesRoundItsStates(t *testing.T) {

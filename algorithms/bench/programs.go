@@ -187,9 +187,10 @@ func prepareLogP(s *program.Setup) (*program.Instance, error) {
 		case r.ID == 0:
 			p = openProbe(r, layer, peer, messages, count)
 		}
-		switch r.EndSetup(); {
-		case p == nil:
+		if r.EndSetup(); p == nil {
 			return
+		}
+		switch r.Phase("the " + experiment); {
 		case experiment == Flood && r.ID == 0:
 			flood(p, count)
 		case experiment == Flood:

@@ -78,43 +78,45 @@ func pattern(source, number, size int) []byte {
 	return data
 }
 
-func TestFloodsArriveOnceAndInOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		m := fabrictest.Machine(t, rapid.SampledFrom(machine.Presets()).Draw(t, "machine"), "fm_packet_size=64B")
-		m.FM.Credits, m.FM.SendQueue = rapid.SampledFrom([]int{1, 1, 2, 5}).Draw(t, "credits"), rapid.IntRange(1, 3).Draw(t, "queue")
-		ranks, sizes := rapid.IntRange(1, 5).Draw(t, "ranks"), rapid.SliceOfN(rapid.IntRange(0, 200), 1, 6).Draw(t, "sizes")
-		intact := 0
-		f := fabrictest.Run(t, m, ranks, fabric.Options{}, func(r *fabric.Rank) {
-			e, next := fm.Open(r), make([]int, ranks)
-			e.Drain = true
-			e.Register("check", func(m *fm.Message) {
-				got := fabric.NewBuffer(fabric.Byte, m.Size)
-				m.Receive(got.Slice(0, m.Size/2))
-				m.Receive(got.Slice(m.Size/2, m.Size))
-				if n := next[m.Source]; bytes.Equal(got.Bytes(), pattern(m.Source, n, sizes[n])) && e.Pending() <= ranks*r.Fabric.Machine.FM.Credits {
-					intact++
-				}
-				next[m.Source]++
-			})
-			for n, size := range sizes {
-				for to := range ranks {
-					b := fabric.Wrap(fabric.Byte, pattern(r.ID, n, size))
-					if n%2 == 1 {
-						e.Send(to, "check", b)
-						continue
-					}
-					stream := e.Begin(to, "check", size)
-					stream.Piece(b.Slice(0, size/3))
-					stream.Piece(b.Slice(size/3, size))
-					stream.End()
-				}
+func TestFloodsArriveOnceAndInOrder(t *testing.T) { rapid.Check(t, flood) }
+
+func FuzzFloods(f *testing.F) { f.Fuzz(rapid.MakeFuzz(flood)) }
+
+func flood(t *rapid.T) {
+	m := fabrictest.Machine(t, rapid.SampledFrom(machine.Presets()).Draw(t, "machine"), "fm_packet_size=64B")
+	m.FM.Credits, m.FM.SendQueue = rapid.SampledFrom([]int{1, 1, 2, 5}).Draw(t, "credits"), rapid.IntRange(1, 3).Draw(t, "queue")
+	ranks, sizes := rapid.IntRange(1, 5).Draw(t, "ranks"), rapid.SliceOfN(rapid.IntRange(0, 200), 1, 6).Draw(t, "sizes")
+	intact := 0
+	f := fabrictest.Run(t, m, ranks, fabric.Options{}, func(r *fabric.Rank) {
+		e, next := fm.Open(r), make([]int, ranks)
+		e.Drain = true
+		e.Register("check", func(m *fm.Message) {
+			got := fabric.NewBuffer(fabric.Byte, m.Size)
+			m.Receive(got.Slice(0, m.Size/2))
+			m.Receive(got.Slice(m.Size/2, m.Size))
+			if n := next[m.Source]; bytes.Equal(got.Bytes(), pattern(m.Source, n, sizes[n])) && e.Pending() <= ranks*r.Fabric.Machine.FM.Credits {
+				intact++
 			}
-			extractUntil(e, ranks*len(sizes))
+			next[m.Source]++
 		})
-		if len(f.Findings()) > 0 || intact != ranks*ranks*len(sizes) {
-			t.Fatalf("%d intact; %v", intact, f.Findings())
+		for n, size := range sizes {
+			for to := range ranks {
+				b := fabric.Wrap(fabric.Byte, pattern(r.ID, n, size))
+				if n%2 == 1 {
+					e.Send(to, "check", b)
+					continue
+				}
+				stream := e.Begin(to, "check", size)
+				stream.Piece(b.Slice(0, size/3))
+				stream.Piece(b.Slice(size/3, size))
+				stream.End()
+			}
 		}
+		extractUntil(e, ranks*len(sizes))
 	})
+	if len(f.Findings()) > 0 || intact != ranks*ranks*len(sizes) {
+		t.Fatalf("%d intact; %v", intact, f.Findings())
+	}
 }
 
 func TestHandlersRunOnlyInsideExtract(t *testing.T) {
@@ -179,6 +181,27 @@ func TestMistakes(t *testing.T) {
 		})
 		if found := f.Findings(); len(found) != 1 || found[0].Kind != c.kind || !strings.Contains(found[0].Message, c.says) {
 			t.Errorf("want a %s that says %q, got %+v", c.kind, c.says, found)
+		}
+	}
+}
+
+func TestAllRanksFloodWithOneCredit(t *testing.T) {
+	const ranks, rounds = 16, 20
+	for drain, findings := range map[bool]int{true: 0, false: 1} {
+		f := fabrictest.Run(t, fabrictest.Machine(t, "sparc5", "fm_credits=1"), ranks, fabric.Options{}, func(r *fabric.Rank) {
+			e := fm.Open(r)
+			e.Register("count", func(*fm.Message) {})
+			for i := range ranks * rounds {
+				for drain && e.Credits(i%ranks) == 0 {
+					e.WaitForCredit(i % ranks)
+					e.Extract(fm.Everything)
+				}
+				e.Send4(i%ranks, "count", [4]int32{})
+			}
+			extractUntil(e, ranks*rounds)
+		})
+		if len(f.Findings()) != findings || drain && f.Messages != ranks*ranks*rounds {
+			t.Errorf("extracting while waiting is %v: %d messages, %v", drain, f.Messages, f.Findings())
 		}
 	}
 }
