@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/algorithms/program"
 	"fabriclab/algorithms/rotating"
+	"fabriclab/engine/units"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 )
@@ -15,6 +16,9 @@ const (
 	Rotating = "rotating"
 	FM       = "fm"
 )
+
+// descriptorMemory is roughly the bytes that a ring keeps for each slot, besides its data.
+const descriptorMemory = 1024
 
 // Params are the settings of a program that opens a channel.
 var Params = []program.Param{
@@ -62,7 +66,12 @@ func NewPlan(s *program.Setup, traffic Traffic) (Plan, error) {
 		ring.Batch = ring.Slots/2 + 1
 	}
 	if p.Transport == Rotating {
-		traffic.Memory += 4 * float64(traffic.Links) * float64(ring.UsedSlots()) * float64(traffic.Size)
+		// A slot has a source and a target, and descriptors even in a timing-only run.
+		slots := 2 * float64(traffic.Links) * float64(ring.UsedSlots())
+		if slots*descriptorMemory > float64(s.MaxMemory) {
+			return p, fmt.Errorf("the descriptors of %.0f slots would pass the limit of %s, which --max-memory raises; use fewer -p slots", slots, units.Size(s.MaxMemory))
+		}
+		traffic.Memory += slots * 2 * float64(traffic.Size)
 	}
 	if faulty && s.TimingOnly {
 		return p, fmt.Errorf("-p fault=%s spoils data, and --timing-only moves none", ring.Fault)

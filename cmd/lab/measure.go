@@ -61,7 +61,7 @@ func newMeasure() *cobra.Command {
 		}
 		result, err := measure.Run(cmd.Context(), *s, options)
 		if err == nil {
-			err = writeFile(cmd, *picture, func(w io.Writer) error { return report.SignatureSVG(w, result) })
+			err = writeFile(cmd, *picture, func(w io.Writer) error { return report.ChartSVG(w, report.SignatureChart(result)) })
 		}
 		switch {
 		case err != nil:

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -154,8 +153,8 @@ func sizeRows(sizes []measure.Size) [][]string {
 	return rows
 }
 
-// SignatureSVG draws one machine's signature at each delay, or several machines' without delay.
-func SignatureSVG(w io.Writer, result *measure.Result) error {
+// SignatureChart plots one machine's signature at each delay, or several machines' without delay.
+func SignatureChart(result *measure.Result) Chart {
 	chart := Chart{
 		Title: "LogP signature of " + result.Layer, Subtitle: "without delay; each curve starts at o_s and rises towards the larger of g and o_s + o_r",
 		X: Axis{Label: "requests in the burst", Log: true}, Y: TimeAxis("time for each request", false),
@@ -173,14 +172,14 @@ func SignatureSVG(w io.Writer, result *measure.Result) error {
 	for _, point := range result.Signature[0].Points {
 		chart.X.Ticks = append(chart.X.Ticks, Tick{float64(point.Messages), strconv.Itoa(point.Messages)})
 	}
-	return ChartSVG(w, chart)
+	return chart
 }
 
 func signatureSeries(name string, curve measure.Curve) Series {
 	series := Series{Name: name}
 	for _, point := range curve.Points {
 		note := fmt.Sprintf("%v each for %s\n%s", point.Time, units.Count(point.Messages, "request"), point.Scenario.Command("tui"))
-		series.Points = append(series.Points, XY{float64(point.Messages), float64(point.Time), note})
+		series.Points = append(series.Points, XY{X: float64(point.Messages), Y: float64(point.Time), Note: note})
 	}
 	return series
 }

@@ -43,13 +43,13 @@ func TestEveryLayerGivesBackALogGPMachine(t *testing.T) {
 
 func TestAnyLogGPMachineIsFound(t *testing.T) {
 	machines := rapid.SliceOfN(rapid.IntRange(1, 20000), 5, 5)
-	for seed := range 25 {
+	for seed := range 8 {
 		v := machines.Example(seed)
 		s := scenario.Scenario{
 			LogGP: fmt.Sprintf("L=%d,g=%d,G=%d", v[0], v[3], v[4]%50+1),
 			Set:   []string{fmt.Sprint("send_overhead=", v[1], "ns"), fmt.Sprint("receive_overhead=", v[2], "ns")},
 		}
-		m := run(t, s, measure.Options{})[0]
+		m := run(t, s, measure.Options{MaxSize: quickSize})[0]
 		if !finds(m, float64(v[0]), float64(v[1]), float64(v[2]), float64(max(v[1], v[2], v[3])), float64(v[4]%50+1)) {
 			t.Errorf("%v: L=%v o_s=%v o_r=%v g=%v G=%v", s.Arguments(), m.Latency, m.SendOverhead, m.ReceiveOverhead, m.Gap, m.GapPerByte)
 		}

@@ -63,7 +63,8 @@ func (r *rig) measure(ctx context.Context) (*Measurement, error) {
 func (r *rig) measureSize(ctx context.Context, bytes int) Size {
 	const steady = "steady_ns"
 	size := Size{Bytes: bytes}
-	size.OneWay = r.time(ctx, experiment{bench.RoundTrip, bytes, 4, 0}, steady, nil)
+	// One round trip, since a second would wait for the gap where that is longer.
+	size.OneWay = r.time(ctx, experiment{bench.RoundTrip, bytes, 1, 0}, steady, nil)
 	roundTrip := size.OneWay.Time
 	size.OneWay.Time /= 2
 
