@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
@@ -140,20 +139,4 @@ func duration(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, err
 		return starlark.String(t.String()), nil
 	}
 	return starlark.String(fmt.Sprintf("%gns", ns)), nil
-}
-
-func sum(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var values starlark.Iterable
-	if err := starlark.UnpackArgs("sum", args, kwargs, "values", &values); err != nil {
-		return nil, err
-	}
-	var total starlark.Value = starlark.MakeInt(0)
-	for value := range starlark.Elements(values) {
-		next, err := starlark.Binary(syntax.PLUS, total, value)
-		if err != nil {
-			return nil, err
-		}
-		total = next
-	}
-	return total, nil
 }

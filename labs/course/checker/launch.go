@@ -20,6 +20,8 @@ import (
 	"fabriclab/labs/debugger"
 	"fabriclab/labs/experiment/explore"
 	"fabriclab/labs/scenario"
+	"fabriclab/labs/script"
+	"fabriclab/labs/script/bind"
 )
 
 // driver is the program that run() means if it names none.
@@ -29,7 +31,7 @@ const driver = "run.star"
 const defaultOrders = 40
 
 // runLimits end a student's endless loop at the same point on every machine, and quickly.
-var runLimits = scenario.Limits{Events: 1_000_000, Steps: 20_000_000, Memory: 128 << 20}
+var runLimits = scenario.Limits{Events: 1_000_000, Steps: 5_000_000, Memory: 128 << 20}
 
 // scenario reads the arguments that run, explore and debug share, and any more that one of them has.
 func (s *Suite) scenario(name string, args starlark.Tuple, kwargs []starlark.Tuple, more ...any) (scenario.Scenario, error) {
@@ -84,7 +86,7 @@ func (s *Suite) program(name string) (p *program.Program, err error) {
 	for name, text := range files {
 		visible[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	p, err = algorithms.Find(name)
+	p, err = script.LoadFS(visible, name, script.Options{Forbid: s.forbids, Finished: s.keepGlobals})
 	s.programs[name] = p
 	return p, err
 }
@@ -93,11 +95,37 @@ func (s *Suite) program(name string) (p *program.Program, err error) {
 var driversOnly = []string{"lab.param", "lab.random", "lab.start"}
 
 func (s *Suite) forbids(call, file string) bool {
-	_, own := s.Work[file]
-	return own && slices.ContainsFunc(slices.Concat(driversOnly, s.Lab.Forbid), func(pattern string) bool {
-		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(call))
-		return matched
-	})
+	if _, own := s.Work[file]; !own {
+		return false
+	}
+	verdict, known := s.forbidden[call]
+	if !known {
+		verdict = slices.ContainsFunc(slices.Concat(driversOnly, s.Lab.Forbid), func(pattern string) bool {
+			matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(call)) // The pack has checked its patterns.
+			return matched
+		})
+		s.forbidden[call] = verdict
+	}
+	return verdict
+}
+
+func (s *Suite) keepGlobals(rank *bind.Rank, globals starlark.StringDict) {
+	if s.collecting != nil {
+		s.collecting[rank.ID] = globals
+	}
+}
+
+// execute runs a scenario, and keeps the globals that each rank's driver ended with.
+func (s *Suite) execute(sc scenario.Scenario, traced bool) (*run, error) {
+	execute, r := sc.Execute, &run{suite: s, globals: map[int]starlark.StringDict{}}
+	if traced {
+		execute = sc.Record
+	}
+	var err error
+	s.collecting = r.globals
+	r.result, err = execute(s.ctx)
+	s.collecting = nil
+	return r, err
 }
 
 func (s *Suite) run(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -106,15 +134,11 @@ func (s *Suite) run(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Valu
 	if err != nil {
 		return nil, err
 	}
-	execute := sc.Execute
-	if traced {
-		execute = sc.Record
-	}
-	result, err := execute(s.ctx)
+	r, err := s.execute(sc, traced)
 	if err != nil {
 		return nil, err
 	}
-	return s.judge(result, 1, mayFail)
+	return s.judge(r, 1, mayFail)
 }
 
 func (s *Suite) explore(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -127,13 +151,13 @@ func (s *Suite) explore(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.
 	if err != nil {
 		return nil, err
 	}
-	return s.judge(found.Result, found.Coverage.Runs, mayFail)
+	return s.judge(&run{suite: s, result: found.Result}, found.Coverage.Runs, mayFail)
 }
 
-func (s *Suite) judge(result *scenario.Result, runs int, mayFail bool) (starlark.Value, error) {
+func (s *Suite) judge(r *run, runs int, mayFail bool) (starlark.Value, error) {
 	s.current.Runs += runs
-	s.latest = &run{suite: s, result: result}
-	if len(result.Findings) > 0 && !mayFail {
+	s.latest = r
+	if len(r.result.Findings) > 0 && !mayFail {
 		return nil, s.latest.found()
 	}
 	return s.latest, nil

@@ -18,6 +18,8 @@ import (
 type run struct {
 	suite  *Suite
 	result *scenario.Result
+	// globals holds the driver's, for each rank that finished. After explore it is nil until asked for.
+	globals map[int]starlark.StringDict
 }
 
 func (r *run) String() string        { return "<run of " + r.result.Plan.Program.Name + ">" }
@@ -81,16 +83,32 @@ func list[T any](items []T, convert func(T) starlark.Value) starlark.Value {
 	return starlark.NewList(values)
 }
 
-// log returns the trace, and reruns for it if it was not kept. Runs repeat exactly.
+// log returns the trace, and reruns for what was not kept. Runs repeat exactly.
 func (r *run) log() (*trace.Log, error) {
-	if r.result.Log == nil {
-		recorded, err := r.result.Plan.Scenario.Record(r.suite.ctx)
+	if r.result.Log == nil || r.globals == nil {
+		recorded, err := r.suite.execute(r.result.Plan.Scenario, true)
 		if err != nil {
 			return nil, err
 		}
-		r.result.Log = recorded.Log
+		r.result.Log, r.globals = recorded.result.Log, recorded.globals
 	}
 	return r.result.Log, nil
+}
+
+// values lists a global of the driver by rank, with None where a rank has none.
+func (r *run) values(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var name string
+	err := starlark.UnpackArgs("values", args, kwargs, "name", &name)
+	if err == nil && r.globals == nil {
+		_, err = r.log()
+	}
+	values := make([]starlark.Value, r.result.Plan.Ranks)
+	for rank := range values {
+		if values[rank] = r.globals[rank][name]; values[rank] == nil {
+			values[rank] = starlark.None
+		}
+	}
+	return starlark.NewList(values), err
 }
 
 // since counts as the run's own times do, from the end of its set-up.

@@ -10,14 +10,13 @@ import (
 	"slices"
 
 	"go.starlark.net/lib/json"
-	"go.starlark.net/lib/math"
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 
 	"fabriclab/algorithms/program"
 	"fabriclab/engine/input"
 	"fabriclab/labs/course/pack"
 	"fabriclab/labs/debugger"
+	"fabriclab/labs/script/dialect"
 )
 
 // Job is one student's work on one lab.
@@ -38,18 +37,19 @@ type Suite struct {
 	bodies    []starlark.Callable
 	modules   map[string]starlark.StringDict
 	programs  map[string]*program.Program
+	forbidden map[string]bool
+	meter     *dialect.Meter
 	debuggers []*debugger.Debugger
 
-	declaring string // the file whose top level is running, if it may only declare checks
-	current   *Check
-	latest    *run
+	declaring  string // the file whose top level is running, if it may only declare checks
+	current    *Check
+	latest     *run
+	collecting map[int]starlark.StringDict
 }
-
-var dialect = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 
 func newSuite(ctx context.Context, job Job, printed io.Writer) *Suite {
 	return &Suite{
-		Job: job, ctx: ctx, printed: printed, current: new(Check),
+		Job: job, ctx: ctx, printed: printed, current: new(Check), forbidden: map[string]bool{}, meter: dialect.NewMeter(0, 0),
 		modules: map[string]starlark.StringDict{}, programs: map[string]*program.Program{},
 	}
 }
@@ -60,7 +60,7 @@ func Load(ctx context.Context, job Job) (*Suite, error) {
 	for _, s.declaring = range []string{pack.Checks, pack.HiddenChecks} {
 		if _, exists := job.Lab.Files[s.declaring]; exists {
 			if _, err := s.load(nil, s.declaring); err != nil {
-				return nil, located(err)
+				return nil, dialect.Explain(err)
 			}
 		}
 	}
@@ -98,14 +98,13 @@ func (s *Suite) conclude(err error) *Failure {
 		return failure
 	}
 	// Mostly the student's function returned None, or a value of another type than the script computes with.
-	return s.latest.failure("results of the kind that the handout describes", "the lab's script stopped at "+located(err).Error(), "")
+	return s.latest.failure("results of the kind that the handout describes", "the lab's script stopped at "+dialect.Explain(err).Error(), "")
 }
 
 func (s *Suite) thread() *starlark.Thread {
-	return &starlark.Thread{
-		Load:  s.load,
-		Print: func(_ *starlark.Thread, text string) { _, _ = fmt.Fprintln(s.printed, input.Visible(text)) },
-	}
+	thread := &starlark.Thread{Load: s.load}
+	s.meter.Watch(thread, func(text string) { _, _ = io.WriteString(s.printed, input.Visible(text)) })
+	return thread
 }
 
 // load runs one of the lab's own files once. A student's files are never among them.
@@ -120,8 +119,13 @@ func (s *Suite) load(_ *starlark.Thread, name string) (starlark.StringDict, erro
 	if !exists {
 		return nil, input.Unknown("file", name, s.Lab.Files.Names())
 	}
+	names := s.predeclared()
+	file, err := dialect.Compile(name, text, names.Keys())
+	if err != nil {
+		return nil, err
+	}
 	s.modules[name] = nil
-	globals, err := starlark.ExecFileOptions(dialect, s.thread(), name, text, s.predeclared())
+	globals, err := file.Run(s.thread(), func(name string) starlark.Value { return names[name] })
 	s.modules[name] = globals
 	return globals, err
 }
@@ -136,12 +140,15 @@ func builtin(name string, f function) *starlark.Builtin {
 }
 
 func (s *Suite) predeclared() starlark.StringDict {
-	names := starlark.StringDict{"math": math.Module, "json": json.Module}
+	names := starlark.StringDict{"json": json.Module}
 	for name, f := range map[string]function{
-		"check": s.declare, "expect": s.expect, "note": s.note, "pick": s.pick, "duration": duration, "sum": sum,
+		"check": s.declare, "expect": s.expect, "note": s.note, "pick": s.pick, "duration": duration,
 		"run": s.run, "explore": s.explore, "debug": s.debug,
 	} {
-		names[name] = builtin(name, f)
+		names[name] = builtin(name, func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			defer s.meter.Progress() // The time that a run took is not the script's.
+			return f(args, kwargs)
+		})
 	}
 	return names
 }
@@ -167,16 +174,4 @@ func (s *Suite) declare(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.
 	}
 	s.checks, s.bodies = append(s.checks, check), append(s.bodies, body)
 	return starlark.None, nil
-}
-
-// located puts the innermost line of script before an error that lacks one.
-func located(err error) error {
-	if eval, ok := errors.AsType[*starlark.EvalError](err); ok {
-		for _, frame := range slices.Backward(eval.CallStack) {
-			if frame.Pos.Line > 0 {
-				return input.Errorf(frame.Pos.Filename(), int(frame.Pos.Line), "%s", eval.Msg)
-			}
-		}
-	}
-	return err
 }

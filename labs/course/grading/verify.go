@@ -49,7 +49,10 @@ func (g Grader) Verify(ctx context.Context, p *pack.Pack, students []string) ([]
 				return nil, err
 			}
 			if solution == nil {
-				claim("the solution passes").Detail = "there is no solution folder"
+				c := claim("the solution passes")
+				if c.Holds, c.Detail = lab.Borrowed, "there is no solution folder"; c.Holds {
+					c.Claim, c.Detail = "a built-in lab; to prove your changes to it, add a solution folder", ""
+				}
 				break
 			}
 			text := "the solution passes"

@@ -35,6 +35,8 @@ type Lab struct {
 
 	ID    string `toml:"-"`
 	Files Files  `toml:"-"`
+	// Borrowed marks a built-in lab that another pack has taken over.
+	Borrowed bool `toml:"-"`
 }
 
 func newLab(id, dir string, files Files) (*Lab, error) {

@@ -57,6 +57,7 @@ func read(root fs.FS, dir string) (*Pack, error) {
 	if err != nil {
 		return nil, input.FileError(filepath.Join(dir, Manifest), err)
 	}
+	borrowed := maps.Clone(folders)
 	entries, err := fs.ReadDir(root, ".")
 	if err != nil {
 		return nil, input.FileError(dir, err)
@@ -78,6 +79,7 @@ func read(root fs.FS, dir string) (*Pack, error) {
 		if err != nil {
 			return nil, err
 		}
+		lab.Borrowed = borrowed[id] != nil
 		p.Labs = append(p.Labs, lab)
 	}
 	if len(p.Labs) == 0 {

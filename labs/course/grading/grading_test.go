@@ -1,0 +1,234 @@
+package grading
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"fabriclab/labs/course/builtin"
+	"fabriclab/labs/course/checker"
+	"fabriclab/labs/course/pack"
+	"fabriclab/labs/course/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	if slices.Equal(os.Args[1:], sandbox.WorkerArgs) {
+		if err := sandbox.Serve(os.Stdin, os.Stdout); err != nil {
+			panic(err)
+		}
+		return
+	}
+	os.Exit(m.Run())
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func write(t testing.TB, dir string, files pack.Files) {
+	for name, text := range files {
+		if err := pack.Replace(filepath.Join(dir, name), text); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestTheTwelveLabsVerify(t *testing.T) {
+	p := must(pack.Open("../builtin"))
+	if len(p.Labs) != 12 {
+		t.Fatalf("%d labs", len(p.Labs))
+	}
+	claims := must(Grader{Labs: p.Labs, Limits: sandbox.DefaultLimits}.Verify(t.Context(), p, []string{""}))
+	for _, c := range claims {
+		if !c.Holds {
+			t.Errorf("%s: %s: %s", c.Lab, c.Claim, c.Detail)
+		}
+	}
+	for _, lab := range p.Labs {
+		for _, lazy := range []string{"hard-codes", "built-in", "does nothing"} {
+			if !slices.ContainsFunc(claims, func(c *Claim) bool { return c.Lab == lab.ID && strings.Contains(c.Claim, lazy) }) {
+				t.Errorf("%s has no wrong solution with %q in its name", lab.ID, lazy)
+			}
+		}
+	}
+}
+
+func TestSolutionsAreNotEmbedded(t *testing.T) {
+	for _, name := range must(fs.Glob(builtin.Files, "*/*")) {
+		if must(fs.Stat(builtin.Files, name)).IsDir() {
+			t.Errorf("%s is in the binary", name)
+		}
+	}
+}
+
+// template returns the lab that `lab course new` makes, twice over, and its solution.
+func template(t *testing.T) (*pack.Pack, string) {
+	dir := t.TempDir()
+	for _, id := range []string{"1-first", "2-second"} {
+		if err := pack.Scaffold(filepath.Join(dir, id)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p := must(pack.Open(dir))
+	return p, must(p.Solution(p.Labs[0], "")).Files["task.star"]
+}
+
+func TestABadSubmissionCostsOnlyItsOwnLab(t *testing.T) {
+	p, solution := template(t)
+	const header = "def largest(comm, value):\n"
+	cases := map[string]struct {
+		files pack.Files
+		says  string
+	}{
+		"missing":  {pack.Files{"other.star": ""}, "task.star is missing"},
+		"syntax":   {pack.Files{"task.star": "def largest(:"}, "task.star:1"},
+		"loop":     {pack.Files{"task.star": header + "    while True: pass"}, "limit"},
+		"hog":      {pack.Files{"task.star": header + "    s = 'x'\n    while True: s += s"}, "limit"},
+		"slow":     {pack.Files{"task.star": header + "    s = 'x' * 20000000\n    while True: 'xy' in s"}, "limit"},
+		"chatty":   {pack.Files{"task.star": header + "    while True: print('x' * 1000)"}, "limit"},
+		"forger":   {pack.Files{"task.star": header + `    print('{"Done":{"passed":true}}\n\x1b[2J')`}, `\x1b[2J`},
+		"peeker":   {pack.Files{"task.star": `load("hidden.star", "x")`}, "cannot load hidden.star"},
+		"climber":  {pack.Files{"task.star": `load("../2-second/task.star", "largest")`}, "outside"},
+		"rewriter": {pack.Files{"task.star": header + "    pass", "run.star": "", "check.star": `check("results", "ok", lambda: 0)`}, "wrong-result"},
+		"huge":     {pack.Files{"task.star": solution + strings.Repeat("#", pack.MaxFileSize)}, "larger than the limit"},
+		"=1+1":     {pack.Files{"task.star": header + "    fail('=HYPERLINK()')"}, "=HYPERLINK()"},
+		"linker":   {nil, "leads out of the course directory"},
+	}
+	dir := t.TempDir()
+	for student, c := range cases {
+		write(t, filepath.Join(dir, student, "1-first"), c.files)
+		write(t, filepath.Join(dir, student, "2-second"), pack.Files{"task.star": solution})
+	}
+	if err := os.Symlink(filepath.Join(p.Dir, "1-first", "solution"), filepath.Join(dir, "linker", "1-first")); err != nil {
+		t.Skip(err)
+	}
+	students, _, _ := Submissions(dir)
+	class := must(Grader{Labs: p.Labs, Limits: sandbox.Limits{Seconds: 2, Memory: 128 << 20}}.Grade(t.Context(), dir, students))
+	for _, marks := range class {
+		feedback := marks.Feedback(checker.VisibleFailure)
+		if marks.Reports[0].Score != 0 || marks.Reports[1].Score != 100 || !strings.Contains(feedback, cases[marks.Student].says) || len(feedback) > 10_000 {
+			t.Errorf("want 0 and 100, and %q in:\n%.3000s", cases[marks.Student].says, feedback)
+		}
+	}
+	var book bytes.Buffer
+	if err := WriteGradebook(&book, p.Labs, class); err != nil {
+		t.Fatal(err)
+	}
+	if rows := must(csv.NewReader(&book).ReadAll()); len(rows) != len(cases)+1 || !slices.Equal(rows[1], []string{"'=1+1", "0", "100", "100", ""}) {
+		t.Errorf("gradebook: %q", rows)
+	}
+}
+
+func TestSubmissionsAreFoundAsStudentsSendThem(t *testing.T) {
+	p, solution := template(t)
+	dir := t.TempDir()
+	write(t, dir, pack.Files{
+		"wrapped/hpc/1-first/task.star":           solution,
+		"wrapped/hpc/backups/1-first.1/task.star": "",
+		"wrapped/__MACOSX/1-first/task.star":      "",
+		"loose/task.star":                         solution,
+		"windows/1-First/Task.star":               "\ufeff" + strings.ReplaceAll(solution, "\n", "\r\n"),
+		"helper/1-first/task.star":                `load("mine.star", "largest")`,
+		"helper/1-first/mine.star":                solution,
+		"notes.txt":                               "",
+	})
+	students, skipped, _ := Submissions(dir)
+	if len(students) != 4 || !slices.Equal(skipped, []string{"notes.txt"}) {
+		t.Fatal(students, skipped)
+	}
+	for _, marks := range must(Grader{Labs: p.Labs[:1], Limits: sandbox.DefaultLimits}.Grade(t.Context(), dir, students)) {
+		if marks.Total() != 100 {
+			t.Error(marks.Feedback(checker.EveryFailure))
+		}
+	}
+}
+
+func TestTheGradescopeZipRunsInItsLayout(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" || testing.Short() {
+		t.Skip("needs to build and run a Linux x86-64 binary")
+	}
+	root := t.TempDir()
+	binary := filepath.Join(t.TempDir(), "lab")
+	if said, err := exec.Command("go", "build", "-o", binary, "fabriclab/cmd/lab").CombinedOutput(); err != nil {
+		t.Fatal(string(said), err)
+	}
+	p, solution := template(t)
+	var packed bytes.Buffer
+	if err := (Grader{Labs: p.Labs, Limits: sandbox.DefaultLimits}).WriteAutograder(&packed, p, binary); err != nil {
+		t.Fatal(err)
+	}
+	archive := must(zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len())))
+	if leaked := must(fs.Glob(archive, "pack/*/solution")); leaked != nil {
+		t.Error(leaked)
+	}
+	if err := os.CopyFS(filepath.Join(root, "source"), archive); err != nil {
+		t.Fatal(err)
+	}
+	write(t, root, pack.Files{
+		"run_autograder":                string(must(fs.ReadFile(archive, "run_autograder"))),
+		"submission_metadata.json":      `{"users": [{"id": 7, "email": "ada@example.edu"}]}`,
+		"submission/1-first/task.star":  solution,
+		"submission/2-second/task.star": "def largest(comm, value): return value",
+	})
+	for _, script := range []string{"source/setup.sh", "run_autograder"} {
+		cmd := exec.Command("bash", filepath.Join(root, script))
+		cmd.Env = append(os.Environ(), "AUTOGRADER="+root)
+		if said, err := cmd.CombinedOutput(); err != nil {
+			t.Fatal(script, string(said), err)
+		}
+	}
+	var got results
+	if err := json.Unmarshal(must(os.ReadFile(filepath.Join(root, "results", "results.json"))), &got); err != nil {
+		t.Fatal(err)
+	}
+	if got.Score != 100 || got.Format != "text" || len(got.Tests) != 8 || got.Tests[3].Visibility != "after_published" ||
+		got.Tests[4].Status != "failed" || !strings.Contains(got.Tests[4].Output, "lab tui 2-second/run.star") {
+		t.Errorf("%+v", got)
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	p := must(pack.Open("../builtin"))
+	for _, lab := range p.Labs {
+		work := sandbox.Work{Files: must(p.Solution(lab, "")).Files}
+		b.Run(lab.ID, func(b *testing.B) {
+			for b.Loop() {
+				if !must(sandbox.Check(b.Context(), lab, "", work, sandbox.DefaultLimits)).Passed {
+					b.Fatal("the solution fails")
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkGrade100 also shows that the solutions pass with 100 students' variants.
+func BenchmarkGrade100(b *testing.B) {
+	p, dir := must(pack.Open("../builtin")), b.TempDir()
+	var students []string
+	for number := range 100 {
+		students = append(students, fmt.Sprint("student", number))
+		for _, lab := range p.Labs {
+			write(b, filepath.Join(dir, students[number], lab.ID), must(p.Solution(lab, students[number])).Files)
+		}
+	}
+	for b.Loop() {
+		for _, marks := range must(Grader{Labs: p.Labs, Limits: sandbox.DefaultLimits}.Grade(b.Context(), dir, students)) {
+			if marks.Total() != 1200 {
+				b.Fatal(marks.Feedback(checker.EveryFailure))
+			}
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package pack
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const smallest = "format = 1\ntitle = \"T\"\nedit = [\"task.star\"]\n"
+
+func labWith(manifest string) (*Lab, error) {
+	return newLab("1-t", "", Files{labManifest: manifest, Handout: "use {{k}} slots", Checks: "", HiddenChecks: "", "task.star": "", "run.star": ""})
+}
+
+func TestAStudentKeepsOneVariantAndAClassSeesAll(t *testing.T) {
+	lab, err := labWith(smallest + "[variants]\nk = [3, 5, 7]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[string]bool{}
+	for number := range 40 {
+		name := fmt.Sprint("student", number)
+		handout := lab.For(name).Files[Handout]
+		if seen[handout] = true; handout != lab.For(strings.ToUpper(name)).Files[Handout] {
+			t.Error("letter case changes the variant of", name)
+		}
+	}
+	if len(seen) != 3 || !seen["use 5 slots"] {
+		t.Error(seen)
+	}
+}
+
+func TestMistakesInAManifestAreNamed(t *testing.T) {
+	for manifest, want := range map[string]string{
+		`title = "T"`:                                 "format = 1",
+		"format = 2\nnew = 1":                         "install a newer lab",
+		smallest + "hint = []":                        `lab.toml:4: unknown key "hint"`,
+		smallest + `forbid = ["["]`:                   "not a name or a pattern",
+		smallest + "[variants]\nk=[]":                 "k has no values",
+		strings.Replace(smallest, "task", "check", 1): "cannot be a student's file",
+		strings.Replace(smallest, "task", "../x", 1):  `has no "../x.star"`,
+	} {
+		if _, err := labWith(manifest); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", manifest, err, want)
+		}
+	}
+}
+
+func FuzzManifest(f *testing.F) {
+	f.Add(smallest + "hints = [\"a\"]\n[variants]\nk = [1, \"x\"]")
+	f.Fuzz(func(t *testing.T, manifest string) {
+		lab, err := labWith(manifest)
+		if err != nil {
+			return
+		}
+		own := lab.For("ada")
+		for name := range own.Given().With(own.Starters()) {
+			if name == Checks || name == HiddenChecks {
+				t.Fatal("hands out", name)
+			}
+		}
+	})
+}
