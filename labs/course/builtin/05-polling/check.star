@@ -5,14 +5,21 @@ def counts():
     for ranks, items in [(1, 3), (2, 0), (2, 8), (3, 20), (8, 40)]:
         attempt(ranks, items=items)
 
+DOUBLED = {
+    "processor": {"fm_processor_percent": 200},
+    "copy": {"fm_copy_percent": 200},
+    "bus": {"fm_bus_percent": 200},
+    "nic": {"gap": "2us", "gap_per_byte": "320MB/s", "link_bandwidth": "320MB/s"},
+}
+
 def bottlenecks():
-    for machine in ["sparc5", "ultra1", "pentiumpro"]:
-        times = {}
-        for part in ["processor", "bus", "copy"]:
-            times[part] = run("stream", machine=machine, params={"transport": "fm", "size": 1024, "iterations": 50}, set={"fm_%s_percent" % part: 200}).time_ns
-        got = attempt(1, items=0).values("answers")[0].get(machine)
-        expect(got == min(times, key=times.get), "the part of %s whose doubled speed helps a stream most" % machine, repr(got),
-               "lab measure --layer fm --machine " + machine)
+    answers = attempt(1, items=0).values("answers")[0]
+    for machine, size in [("sparc5", 1024), ("ultra1", 16), ("ultra1", 1024), ("pentiumpro", 16), ("pentiumpro", 1024)]:
+        stream = {"machine": machine, "params": {"transport": "fm", "size": size, "iterations": 50}}
+        best = min(DOUBLED, key=lambda part: run("stream", set=DOUBLED[part], **stream).time_ns)
+        got = answers.get((machine, size))
+        expect(got == best, "the part of %s whose doubled speed helps a stream of %d-byte messages most" % (machine, size), repr(got),
+               "compare the overheads with g in its signature, or watch which stage is never idle", run=run("stream", **stream))
 
 def flood():
     for ranks, items in [(1, 4), (2, 8), (5, 60)]:
@@ -32,7 +39,7 @@ def frugal():
            "poll less often, and sleep in fm.wait() when there is no work left")
 
 check("results", "Every number is counted once, in its sender's order", counts, weight=4)
-check("results", "The three bottlenecks are named", bottlenecks)
+check("results", "The bottlenecks are named", bottlenecks)
 check("safety", "A flood finishes with one credit", flood)
 check("cost", "No packet waits for over 100 us", prompt)
 check("cost", "Empty polls take at most 2% of the time", frugal)

@@ -1,4 +1,11 @@
-BOTTLENECK = {"sparc5": "?", "ultra1": "?", "pentiumpro": "?"}
+# For a platform and a message size: "processor", "copy", "bus" or "nic".
+BOTTLENECK = {
+    ("sparc5", 1024): "?",
+    ("ultra1", 16): "?",
+    ("ultra1", 1024): "?",
+    ("pentiumpro", 16): "?",
+    ("pentiumpro", 1024): "?",
+}
 
 def histogram(comm, items, work, count):
     """Sends each number among the items to its owner, whose handler counts it."""
@@ -6,7 +13,7 @@ def histogram(comm, items, work, count):
     def on_item(message):
         count(message.source, message.words()[0])
 
-    fm.register("item", on_item)
+    fm.handler(on_item, "item")
     for item in items:
         work()
         if item != None:

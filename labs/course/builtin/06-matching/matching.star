@@ -8,8 +8,8 @@ latest = {}  # for each sender, the message that its data belongs to
 
 def start(stage):
     library["stage"] = stage
-    fm.register("envelope", on_envelope)
-    fm.register("data", on_data)
+    fm.handler(on_envelope, "envelope")
+    fm.handler(on_data, "data")
 
 def progress():
     """Sleeps until a packet is in, and runs the handlers."""
@@ -39,5 +39,6 @@ def wait(request):
     while not arrived or arrived[0]["got"] < arrived[0]["size"]:
         progress()
     entry = arrived.pop(0)
-    request["buffer"][:entry["size"]] = entry["target"]
+    kept = min(entry["size"], len(request["buffer"]))
+    lab.copy(request["buffer"][:kept], entry["target"][:kept])
     return entry["source"], entry["tag"], entry["size"], False

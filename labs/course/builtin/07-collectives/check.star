@@ -1,5 +1,5 @@
 RANKS = range(1, 18)
-ROUND = "L=1000,o=0,g=1000,G=0"  # every message takes 1000 ns
+ROUND = {"loggp": "L=0,o=0,g=0,G=0", "set": {"send_overhead": "1us"}}  # a message takes 1 us, and a rank sends one at a time
 
 def floor_log2(n):
     return 0 if n < 2 else 1 + floor_log2(n // 2)
@@ -28,7 +28,7 @@ def orders():
 
 def tree_rounds():
     for ranks in RANKS[1:]:
-        r = run(ranks=ranks, params={"part": "tree", "root": ranks // 2}, loggp=ROUND)
+        r = run(ranks=ranks, params={"part": "tree", "root": ranks // 2}, **ROUND)
         expect(r.messages == ranks - 1, "%d messages" % (ranks - 1), "%d messages" % r.messages)
         rounds = floor_log2(ranks - 1) + 1
         expect(r.time_ns <= 1000 * rounds, "%d rounds" % rounds, "%g rounds" % (r.time_ns / 1000),
@@ -45,10 +45,13 @@ def chunks():
 
 def sum_rounds():
     for ranks in RANKS:
-        r = run(ranks=ranks, params={"part": "allreduce"}, loggp=ROUND)
+        r = run(ranks=ranks, params={"part": "allreduce"}, trace=True, **ROUND)
         rounds = floor_log2(ranks) + 2
         expect(r.time_ns <= 1000 * rounds, "at most %d rounds" % rounds, "%g rounds" % (r.time_ns / 1000),
                "fold the extra ranks in, double among a power of two, and send the total back")
+        targets = [m.target for m in r.sent]
+        busiest = max(range(ranks), key=targets.count)
+        expect(targets.count(busiest) <= rounds, "at most one message to a rank in each of %d rounds" % rounds, "%d messages to rank %d" % (targets.count(busiest), busiest))
 
 check("results", "The tree reaches everyone, from every root", trees)
 check("results", "The pipeline reaches everyone, with uneven chunks", pipelines)

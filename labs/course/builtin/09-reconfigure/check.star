@@ -1,6 +1,5 @@
 PLANS = ["doubling", "ring", "tree"]
 SWITCH_NS = 20000
-FADES_NS = 5000000  # when the link of fading.toml slows
 
 def agreed(machine, sizes, **more):
     """Runs the policy, and explains a disagreement before the deadlock that it causes."""
@@ -35,7 +34,7 @@ def stragglers():
         expect(plans == usual, "the same plans as without a late rank: " + ", ".join(usual), ", ".join(plans),
                "the ranks that waited timed their wait; only the last to come timed the network")
 
-def ideal(sizes):
+def ideal(sizes, fades_ns):
     """Returns the earliest end over all sequences of plans. An operation that ends after the link slows pays for its share."""
     table = {(machine, size, plan): cost(machine, size, plan) for machine in ["healthy.toml", "slow.toml"] for size in set(sizes) for plan in PLANS}
     ends = {plan: 0 for plan in PLANS}
@@ -43,20 +42,21 @@ def ideal(sizes):
         starts = {plan: min(ends[plan], min(ends.values()) + SWITCH_NS) for plan in PLANS}
         for plan, start in starts.items():
             fast, slow = table["healthy.toml", size, plan], table["slow.toml", size, plan]
-            share = min(1, max(0, (FADES_NS - start) / fast))
+            share = min(1, max(0, (fades_ns - start) / fast))
             ends[plan] = start + share * fast + (1 - share) * slow
     return min(ends.values())
 
-def workloads():
-    small, large = pick("small", [8, 64, 256]), pick("large", [57344, 61440, 65536])
-    parts = [(small, 40), (large, 22), (small, 20), (large, 8)]
-    best = ideal([size for size, count in parts for _ in range(count)])
-    r = agreed("fading.toml", ",".join(["%dx%d" % part for part in parts]))
+def workload(machine, fades_ns, parts):
+    best = ideal([size for size, count in parts for _ in range(count)], fades_ns)
+    r = agreed(machine, ",".join(["%dx%d" % part for part in parts]))
     expect(r.time_ns <= 1.15 * best, "at most %s, which is 15%% over the best sequence of plans" % duration(1.15 * best), duration(r.time_ns),
            "watch the ring's time for a slow link all along, and spend no agreement on small operations")
     note("%s, against %s at best" % (duration(r.time_ns), duration(best)))
 
+SMALL, LARGE = pick("small", [8, 64, 256]), pick("large", [57344, 61440, 65536])
+
 check("results", "On a healthy ring, each size gets its best plan", lambda: suited("healthy.toml"))
 check("results", "With a slow link, each size gets its best plan", lambda: suited("slow.toml"))
 check("safety", "A late rank neither splits the ranks nor misleads them", stragglers)
-check("cost", "The total is within 15% of the best sequence of plans", workloads)
+check("cost", "Mixed sizes take within 15% of the best sequence of plans", lambda: workload("healthy.toml", 1e12, [(SMALL, 20), (LARGE, 4), (SMALL, 20)]))
+check("cost", "So does a run in which the link slows", lambda: workload("fading.toml", 1e6, [(LARGE, 4), (SMALL, 10), (LARGE, 20)]))

@@ -1,4 +1,4 @@
-BOTTLENECK = {"sparc5": "bus", "ultra1": "bus", "pentiumpro": "copy"}
+BOTTLENECK = {("sparc5", 1024): "bus", ("ultra1", 16): "nic", ("ultra1", 1024): "bus", ("pentiumpro", 16): "nic", ("pentiumpro", 1024): "bus"}
 
 def send(to, handler, word):
     while fm.credits(to) == 0:
@@ -12,8 +12,8 @@ def histogram(comm, items, work, count):
     def on_item(message):
         count(message.source, message.words()[0])
 
-    fm.register("item", on_item)
-    fm.register("done", lambda message: done.append(message.source))
+    fm.handler(on_item, "item")
+    fm.handler(lambda message: done.append(message.source), "done")
     for i, item in enumerate(items):
         work()
         if item != None:

@@ -7,9 +7,9 @@ posted, unexpected, latest = [], [], {}
 
 def start(stage):
     library["stage"] = stage
-    fm.register("envelope", on_envelope)
-    fm.register("data", on_data)
-    fm.register("clear", lambda message: library.update(cleared=True))
+    fm.handler(on_envelope, "envelope")
+    fm.handler(on_data, "data")
+    fm.handler(lambda message: library.update(cleared=True), "clear")
 
 def progress():
     fm.wait()
@@ -72,5 +72,5 @@ def wait(request):
     entry, buffer = request["entry"], request["buffer"]
     kept = min(entry["size"], len(buffer))
     if entry["staged"]:
-        buffer[:kept] = entry["target"][:kept]
+        lab.copy(buffer[:kept], entry["target"][:kept])
     return entry["source"], entry["tag"], entry["size"], entry["size"] > len(buffer)
