@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "fabriclab/engine/seeded"
 )
 
 func TestEventsFireByTimeThenTicket(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	_ "fabriclab/engine/seeded" // Every property test repeats itself.
 	"fabriclab/fabric"
 	"fabriclab/fabric/machine"
 )
