@@ -5,5 +5,5 @@ import "embed"
 
 // Files is the pack without its solutions, which lie one folder deeper than these patterns reach.
 //
-//go:embed pack.toml */lab.toml */*.md */*.star
+//go:embed pack.toml */*.toml */*.md */*.star
 var Files embed.FS

@@ -78,12 +78,14 @@ func describe(plan *scenario.Plan) string {
 	return strings.Join(parts, ", ")
 }
 
-// found turns a run's findings into a failure. The student's own lines come first.
+// symptoms are findings that say less than another from the same run, the least telling last.
+var symptoms = []trace.FindingKind{trace.WrongResult, trace.OrderDependent, trace.NeedsBuffering}
+
+// found turns a run's findings into a failure, which quotes the student's own lines.
 func (r *run) found() *Failure {
-	findings := r.result.Findings
-	finding := findings[max(0, slices.IndexFunc(findings, func(f trace.Finding) bool {
-		return f.Kind != trace.OrderDependent && f.Kind != trace.NeedsBuffering
-	}))]
+	finding := slices.MinFunc(r.result.Findings, func(a, b trace.Finding) int {
+		return slices.Index(symptoms, a.Kind) - slices.Index(symptoms, b.Kind)
+	})
 	expected := "a run without findings"
 	if finding.Kind == trace.WrongResult {
 		expected = "the result that the handout describes"

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -55,6 +56,8 @@ func TestTheTwelveLabsVerify(t *testing.T) {
 	for _, c := range claims {
 		if !c.Holds {
 			t.Errorf("%s: %s: %s", c.Lab, c.Claim, c.Detail)
+		} else if strings.HasPrefix(c.Claim, "the starter") && c.Detail != "0/100" {
+			t.Errorf("%s: the untouched starter earns %s", c.Lab, c.Detail)
 		}
 	}
 	for _, lab := range p.Labs {
@@ -66,7 +69,10 @@ func TestTheTwelveLabsVerify(t *testing.T) {
 	}
 }
 
-func TestSolutionsAreNotEmbedded(t *testing.T) {
+func TestTheBinaryHoldsTheLabsWithoutTheirSolutions(t *testing.T) {
+	if !reflect.DeepEqual(must(pack.Open("")).Labs, must(pack.Open("../builtin")).Labs) {
+		t.Error("the embedded labs differ from those in the folder")
+	}
 	for _, name := range must(fs.Glob(builtin.Files, "*/*")) {
 		if must(fs.Stat(builtin.Files, name)).IsDir() {
 			t.Errorf("%s is in the binary", name)

@@ -11,7 +11,7 @@ def unbuffered():
         for part in PARTS:
             explore(ranks=ranks, params={"part": part, "size": 8, "rounds": 2})
 
-LARGE = 131072
+LARGE = 98304
 MACHINE = {"machine": "redstorm", "topology": "ideal"}
 
 def transfer_ns():
@@ -25,7 +25,7 @@ def parallel():
 
 def overlap():
     one = transfer_ns()
-    for work_us in [40, 90, 300]:
+    for work_us in [30, 70, 200]:
         r = run(ranks=4, params={"part": "shift_while", "size": LARGE, "work_us": work_us}, **MACHINE)
         bound = 1.1 * max(one, work_us * 1000)
         expect(r.time_ns <= bound, "at most %s: 1.1 x the longer of the work and one transfer (%s)" % (duration(bound), duration(one)),

@@ -19,6 +19,7 @@ def work():
 
 for round in range(rounds):
     outgoing, incoming = block(comm.rank, round), lab.zeros(size, "uint8")
+    original = outgoing.copy()
     if part == "shift":
         shift(comm, outgoing, incoming)
     else:
@@ -26,6 +27,6 @@ for round in range(rounds):
         if len(worked) != round + 1:
             lab.wrong("shift_while must call work() once, but called it %d times" % (len(worked) - round))
     lab.expect(incoming, block(left, round), "incoming, which should be rank %d's block" % left)
-    lab.expect(outgoing, block(comm.rank, round), "outgoing, which should not change")
+    lab.expect(outgoing, original, "outgoing, which should not change")
     if size > 0:
         outgoing[0] = 0  # The caller may reuse its buffer.

@@ -40,6 +40,7 @@ def truncation():
 def in_flight():
     for size in [8, LIMIT, LIMIT + 1]:
         tell(both_ways(size, size)[0], hasty=1)
+    tell(["s2.1.8", "s1.1.%d" % LIMIT, "r1.1.%d" % LIMIT, "r2.1.8"], hasty=1)
 
 def direct():
     for size in [8, LIMIT, 3000]:

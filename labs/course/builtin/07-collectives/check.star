@@ -15,7 +15,7 @@ def pipelines():
             count, chunk = [(5, 2), (1, 3), (4, 2), (7, 5)][(ranks + root) % 4]
             r = run(ranks=ranks, params={"part": "pipeline", "root": root, "count": count, "chunk": chunk})
             want = (ranks - 1) * ((count + chunk - 1) // chunk)
-            expect(r.messages == want, "%d messages: each chunk once to each other rank" % want, "%d messages" % r.messages)
+            expect(r.messages == want, "%d messages: each chunk once to each other rank" % want, str(r.messages))
 
 def sums():
     for ranks in RANKS:

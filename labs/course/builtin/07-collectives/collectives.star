@@ -1,11 +1,10 @@
 def tree(comm, data, root):
-    """Fills data with the root's. This is right, but it takes P - 1 rounds."""
-    if comm.rank == root:
-        for other in range(comm.size):
-            if other != root:
-                comm.Send(data, dest=other)
+    """Fills data with the root's. This one ignores root, and takes P - 1 rounds."""
+    if comm.rank == 0:
+        for other in range(1, comm.size):
+            comm.Send(data, dest=other)
     else:
-        comm.Recv(data, source=root)
+        comm.Recv(data, source=0)
 
 def pipeline(comm, data, root, chunk):
     """Passes data down a chain, chunk elements at a time. This one ignores root and chunk."""

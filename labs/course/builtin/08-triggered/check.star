@@ -7,8 +7,7 @@ def attempt(ranks, part, **more):
     for k in range(ROUNDS):
         last, first = max(range(ranks), key=lambda rank: enters[rank][k]), min(range(ranks), key=lambda rank: leaves[rank][k])
         early = (enters[last][k] - leaves[first][k]) * 1e9
-        expect(early <= 0, "nobody to leave round %d before all have entered it" % k, "rank %d leaves %s before rank %d enters" % (first, duration(early), last),
-               "find the counter that reached its threshold too soon: does it count arrivals of another round?")
+        expect(early <= 0, "nobody to leave round %d before all have entered it" % k, "rank %d leaves %s before rank %d enters" % (first, duration(early), last))
     return r
 
 def rounds(part):

@@ -5,7 +5,7 @@ def children(rank, ranks):
     return [child for child in [2 * rank + 1, 2 * rank + 2] if child < ranks]
 
 def arm_barrier(comm, entered, released, rounds):
-    """Arms a tree barrier for all rounds. Only the first round is right."""
+    """Arms a tree barrier for all rounds. It is right only if there is just one."""
     me, below = comm.rank, children(comm.rank, comm.size)
     DOWN, UP = 0, 1  # portals
     up = portals.counter("up")

@@ -7,7 +7,7 @@ rounds = lab.param("rounds", 3)
 late = lab.param("late", -1)  # the rank that comes 50 us late to every round
 work_us = lab.param("work_us", 0)  # computed between entering and waiting
 
-COUNT = 4
+COUNT, LATENESS = 4, 50e-6
 entered, released = portals.counter("entered"), portals.counter("released")
 values, totals = [lab.zeros(COUNT) for _ in range(rounds)], [lab.zeros(COUNT) for _ in range(rounds)]
 
@@ -19,11 +19,12 @@ if part == "barrier":
 else:
     arm_allreduce(comm, entered, released, list(values), list(totals))
 lab.start()
+start = MPI.Wtime()
 
 enter_times, leave_times, results = [], [], []
 for k in range(rounds):
     if comm.rank == late:
-        lab.compute(50e-6)
+        lab.compute(LATENESS)
     lab.phase("enter round %d" % k)
     values[k][:] = share(comm.rank, k)
     enter_times.append(MPI.Wtime())
@@ -32,9 +33,12 @@ lab.compute(work_us / 1e6)
 for k in range(rounds):
     released.wait(k + 1)
     leave_times.append(MPI.Wtime())
+    if late >= 0 and MPI.Wtime() - start < (k + 1) * LATENESS:
+        lab.wrong("rank %d leaves round %d before rank %d has entered it" % (comm.rank, k, late),
+                  "find the counter that reached its threshold too soon: does it count arrivals of another round?")
     if part != "barrier":
         lab.expect(totals[k], sum([share(rank, k) for rank in range(comm.size)]), "totals[%d]" % k)
 
-lab.compute(200e-6)  # Anything that should not fire has time to.
+lab.compute(20e-6)  # Anything that should not fire has time to.
 if released.get() != rounds:
     lab.wrong("released ends at %d after %d rounds" % (released.get(), rounds), "each round must count on it exactly once")
