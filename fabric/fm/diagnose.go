@@ -25,7 +25,7 @@ func (w *waiter) Describe() fabric.Wait {
 		return w.describeCredit(w.wait.credit.rank)
 	}
 	wait := fabric.Wait{For: "for an FM packet", Anyone: true, Hint: "count the messages: more are awaited than were sent"}
-	if from := w.wait.from; from != Anyone {
+	if from := w.wait.from; w.wait.packet && from != Anyone {
 		wait.For, wait.On, wait.Anyone = fmt.Sprint("for an FM packet from rank ", from), []int{from}, false
 	}
 	if len(w.suspended) > 0 {

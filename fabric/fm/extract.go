@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 )
 
 // Everything, as Extract's limit, takes all the packets that are in the host queue.
@@ -18,22 +19,27 @@ func (e *Endpoint) Extract(maxBytes int) int {
 	if maxBytes < 0 {
 		e.refuse("give the most bytes to take, or 0 for all", "has a limit of %d bytes", maxBytes)
 	}
-	if e.layer.fabric.Order != nil {
+	if e.queue.length == 0 {
+		e.poll()
+	} else if e.layer.fabric.Order != nil {
 		// Exploration chooses among all the packets that could have come by now.
 		e.rank.AwaitQuiet()
 	}
 	before, taken := e.Stats.Handled, 0
-	if e.queue.length == 0 {
-		e.Stats.EmptyExtracts++
-		e.Stats.Polling += e.layer.poll
-		e.rank.Spend(e.layer.poll, trace.Polling, "polling an empty host queue")
-	}
 	for left := e.queue.length; left > 0 && (maxBytes == Everything || taken < maxBytes); left-- {
 		p := e.queue.take(e.nextSource())
 		taken += max(p.Size, 1)
 		e.consume(p)
 	}
 	return e.Stats.Handled - before
+}
+
+// poll looks at an empty host queue, under the limit that ends an endless loop of polls.
+func (e *Endpoint) poll() {
+	start := e.rank.Now()
+	mpi.Spin(e.rank, func() bool { return e.queue.length > 0 }, (*waiter)(e))
+	e.Stats.EmptyExtracts++
+	e.Stats.Polling += e.rank.Now() - start
 }
 
 // nextSource lets exploration pick among the senders, since only one sender's packets are ordered.

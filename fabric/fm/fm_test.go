@@ -163,6 +163,11 @@ func TestMistakes(t *testing.T) {
 			extractUntil(e, 1)
 		}},
 		{trace.UnreceivedMessage, "1 FM packet unextracted", func(e *fm.Endpoint, other int) { e.Send4(other, "drop", [4]int32{}) }},
+		{trace.Limit, "keeps polling with fm.extract", func(e *fm.Endpoint, _ int) {
+			for e.Stats.Handled == 0 {
+				e.Extract(fm.Everything)
+			}
+		}},
 		{trace.RequestLeak, "never ended it", func(e *fm.Endpoint, other int) { e.Begin(other, "drop", 8) }},
 		{trace.BadArgument, "ranks run 0..1", func(e *fm.Endpoint, _ int) { e.Send(2, "drop", big) }},
 		{trace.BadArgument, `did you mean "drop"`, func(e *fm.Endpoint, other int) { e.Send4(other, "drap", [4]int32{}); extractUntil(e, 1) }},
@@ -171,7 +176,7 @@ func TestMistakes(t *testing.T) {
 		{trace.BadArgument, "makes 0B", func(e *fm.Endpoint, other int) { s := e.Begin(other, "drop", 8); s.End() }},
 		{trace.BadArgument, "has ended", func(e *fm.Endpoint, other int) { s := e.Begin(other, "drop", 0); s.End(); s.End() }},
 	} {
-		f := fabrictest.Run(t, fabrictest.Machine(t, "ultra1", "fm_credits=1"), 2, fabric.Options{Log: trace.NewLog(2)}, func(r *fabric.Rank) {
+		f := fabrictest.Run(t, fabrictest.Machine(t, "ultra1", "fm_credits=1"), 2, fabric.Options{Log: trace.NewLog(2), MaxPolls: 2000}, func(r *fabric.Rank) {
 			e := fm.Open(r)
 			e.Register("drop", func(*fm.Message) {})
 			e.Register("read", func(m *fm.Message) { m.Receive(big) })

@@ -29,10 +29,10 @@ type layer struct {
 	packets   engine.Pool[packet]
 	messages  engine.Pool[Message]
 
-	packetSize                                      int
-	sendOverhead, receiveOverhead, poll, dmaStartup engine.Time
-	pio, dma, copying                               engine.Pace
-	data, refill                                    fabric.Costs
+	packetSize                                int
+	sendOverhead, receiveOverhead, dmaStartup engine.Time
+	pio, dma, copying                         engine.Pace
+	data, refill                              fabric.Costs
 }
 
 func newLayer(f *fabric.Fabric) *layer {
@@ -41,7 +41,6 @@ func newLayer(f *fabric.Fabric) *layer {
 		fabric: f, endpoints: make([]Endpoint, f.Size()), packetSize: cmp.Or(own.PacketSize, m.PacketSize),
 		sendOverhead:    atSpeed(cmp.Or(own.SendOverhead, m.SendOverhead), own.ProcessorPercent),
 		receiveOverhead: atSpeed(cmp.Or(own.ReceiveOverhead, m.ReceiveOverhead), own.ProcessorPercent),
-		poll:            max(atSpeed(m.Poll, own.ProcessorPercent), engine.Picosecond),
 		copying:         atSpeed(m.CopyBandwidth, own.CopyPercent),
 		pio:             atSpeed(cmp.Or(own.PIOBandwidth, m.OverheadPerByte), own.BusPercent),
 		dma:             atSpeed(own.DMABandwidth, own.BusPercent),
@@ -97,8 +96,8 @@ type Endpoint struct {
 // Stats are what an exercise may hold against a budget.
 type Stats struct {
 	Handled       int         // handlers that ran to their end
-	EmptyExtracts int         // calls of Extract that found nothing
-	Polling       engine.Time // what those cost
+	EmptyExtracts int         // calls of Extract that began with nothing to take
+	Polling       engine.Time // what their polls cost
 	LongestDelay  engine.Time // that a packet lay in the host queue
 	HandlerStalls int         // sends inside a handler that had to wait for a credit
 }

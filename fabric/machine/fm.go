@@ -14,7 +14,7 @@ type FM struct {
 	Credits    int `key:"fm_credits" least:"1" default:"32" help:"FM: the packets that one sender may have in a receiver's host queue"`
 	SendQueue  int `key:"fm_send_queue" least:"1" default:"8" help:"FM: the packets that the LANai's send queue holds"`
 
-	ProcessorPercent int `key:"fm_processor_percent" least:"1" default:"100" help:"FM: the processor's speed; 200 halves its overheads and polls"`
+	ProcessorPercent int `key:"fm_processor_percent" least:"1" default:"100" help:"FM: the processor's speed; 200 halves its overheads"`
 	CopyPercent      int `key:"fm_copy_percent" least:"1" default:"100" help:"FM: the speed of copies in memory; 200 halves their time"`
 	BusPercent       int `key:"fm_bus_percent" least:"1" default:"100" help:"FM: the I/O bus's speed; 200 halves the time of programmed I/O and DMA"`
 }
