@@ -1,0 +1,145 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"fabriclab/fabric/fabrictest"
+)
+
+// tab is a page in headless Chromium. Any message on its console fails the test.
+type tab struct {
+	testing.TB
+	ctx context.Context
+}
+
+func newBrowser(t testing.TB) context.Context {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(fabrictest.Tool(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WindowSize(1280, 720),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("force-prefers-reduced-motion", true))
+	for _, flag := range []string{"disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync"} {
+		options = append(options, chromedp.Flag(flag, true))
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	browser, closeBrowser := chromedp.NewContext(allocator)
+	t.Cleanup(func() { _ = chromedp.Cancel(browser); closeBrowser(); stop() })
+	if err := chromedp.Do(browser); err != nil {
+		t.Fatal(err)
+	}
+	return browser
+}
+
+func newTab(t testing.TB, browser context.Context, link string, expected ...string) tab {
+	ctx, closeTab := chromedp.NewContext(browser)
+	var listening sync.WaitGroup
+	t.Cleanup(func() { closeTab(); listening.Wait() })
+	messages := chromedp.Console(ctx)
+	listening.Go(func() {
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if len(expected) == 0 || !strings.Contains(m.Text, expected[0]) {
+				t.Errorf("console %s: %s", m.Type, m.Text)
+			}
+		}
+	})
+	page := tab{t, ctx}
+	page.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(link))
+	page.await(`document.querySelector(".top")`)
+	return page
+}
+
+func (p tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	if err := chromedp.Do(p.ctx, actions...); err != nil {
+		p.Fatal(err)
+	}
+}
+
+func evaluate[T any](p tab, expression string) T {
+	p.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	if err != nil {
+		p.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+// await waits until an expression is true.
+func (p tab) await(format string, args ...any) {
+	p.Helper()
+	expression := fmt.Sprintf(format, args...)
+	for deadline := time.Now().Add(time.Minute); !evaluate[bool](p, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.Fatalf("never true: %s\nThe page says:\n%s", expression, evaluate[string](p, "document.body.innerText"))
+		}
+	}
+}
+
+func (p tab) awaitText(selector, text string) {
+	p.Helper()
+	p.await(`[...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q))`, selector, text)
+}
+
+func (p tab) awaitCount(selector string, count int) {
+	p.Helper()
+	p.await(`document.querySelectorAll(%q).length === %d`, selector, count)
+}
+
+func (p tab) awaitStep(step any) {
+	p.Helper()
+	p.awaitCount(fmt.Sprintf(`.position[data-step="%v"]`, step), 1)
+}
+
+// awaitColour waits for a canvas to hold some pixels of a colour.
+func (p tab) awaitColour(canvas, colour string) {
+	p.Helper()
+	p.await(`((shown) => {
+		if (!shown?.width) return false;
+		const pen = new OffscreenCanvas(shown.width, shown.height).getContext("2d");
+		pen.drawImage(shown, 0, 0);
+		const pixels = new DataView(pen.getImageData(0, 0, shown.width, shown.height).data.buffer);
+		let count = 0;
+		for (let at = 0; at < pixels.byteLength; at += 4) count += pixels.getUint32(at) === 0x%sff;
+		return count >= 8;
+	})(document.querySelector("canvas.%s"))`, colour[1:], canvas)
+}
+
+func (p tab) click(selector string) {
+	p.Helper()
+	p.await(`document.querySelector(%q)`, selector)
+	evaluate[bool](p, fmt.Sprintf(`document.querySelector(%q).dispatchEvent(new MouseEvent("click", {bubbles: true}))`, selector))
+}
+
+// clickAt uses the real pointer, some share of the way across and down an element.
+func (p tab) clickAt(selector string, across, down float64) {
+	p.Helper()
+	box := evaluate[struct{ X, Y, Width, Height float64 }](p, fmt.Sprintf(`document.querySelector(%q).getBoundingClientRect().toJSON()`, selector))
+	p.do(chromedp.MouseClickXY(box.X+across*box.Width, box.Y+down*box.Height))
+}
+
+func (p tab) choose(selector, value string) {
+	p.Helper()
+	p.await(`document.querySelector(%q)`, selector)
+	evaluate[bool](p, fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("change"))`, selector, value))
+}
+
+func (p tab) press(keys string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// command types a line at the prompt, and waits until it has been carried out.
+func (p tab) command(line string) {
+	p.Helper()
+	p.press(":" + line + "\r")
+	p.await(`document.activeElement === document.body`)
+}

@@ -1,0 +1,216 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"fabriclab/engine/trace"
+	"fabriclab/labs/demo"
+	"fabriclab/labs/scenario"
+	"fabriclab/ui/report"
+)
+
+const (
+	rankZeroColour = "#4c9be8"
+	// markup would set a flag, and log a broken image, if it ever became an element.
+	markup = `</script><img src=x onerror="window.injected=1">`
+)
+
+func TestPage(t *testing.T) {
+	browser := newBrowser(t)
+	for name, test := range map[string]func(*testing.T, context.Context){
+		"five systems": testFiveSystems, "pointer": testPointer, "url": testURL, "form and comparison": testForm,
+		"class": testClass, "reconnect": testReconnect, "deadlock": testDeadlock, "export": testExport,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, browser) })
+	}
+}
+
+func testFiveSystems(t *testing.T, browser context.Context) {
+	s := serve(t, scenario.Scenario{Program: "pingpong"}, Options{Page: "gallery"})
+	page := newTab(t, browser, s.URL)
+	mechanisms := []string{".ring .slot.taken", ".edge.done", ".counter .trigger", ".strip .run", ".pipeline .tray .full"}
+	for i, system := range demo.All() {
+		page.click(`[data-page="gallery"]`)
+		page.click(fmt.Sprintf(".demo:nth-child(%d)", i+1))
+		page.awaitText(".run-page .narration", "Nothing has happened yet")
+		page.awaitText(".scenario b", system.Scenario.Program)
+		log := must(system.Scenario.Record(t.Context())).Log
+		middle := log.Len() / 2
+		page.command(fmt.Sprint("goto ", middle))
+		for _, move := range []struct {
+			key  string
+			step trace.Step
+		}{{kb.ArrowRight, middle + 1}, {"l", middle + 2}, {kb.ArrowLeft, middle + 1}, {"h", middle}} {
+			page.press(move.key)
+			page.awaitStep(move.step)
+			page.awaitText(".narration", log.Sentence(log.Event(move.step)))
+		}
+		page.await(`document.querySelector(%q)`, mechanisms[i])
+		page.awaitCount(".line.current", 1)
+		page.press("G")
+		page.awaitStep(log.Len())
+		page.awaitColour("timeline", report.Colours[trace.Overhead])
+		page.press("g")
+		page.awaitStep(0)
+		page.awaitColour("fabric", rankZeroColour)
+		page.awaitCount(mechanisms[i], 0)
+	}
+}
+
+func testPointer(t *testing.T, browser context.Context) {
+	s := serve(t, butterfly, Options{})
+	page := newTab(t, browser, s.URL)
+	page.awaitCount(".edge.ahead", 24) // Three stages, in each of which all eight ranks send.
+	page.clickAt("canvas.timeline", 0.98, 0.95)
+	page.awaitText(".frames .rank", "7")
+	page.awaitCount(".edge.done", 24)
+	page.click(`[data-tab="Matrix"]`)
+	page.awaitCount(".pair", 24)
+	page.choose(".fabric-panel select", "0")
+	page.awaitText(".link-card", "0 → 4")
+	page.click(".line.current .number")
+	page.awaitCount(".breakpoints button", 1)
+	page.press("gc")
+	page.awaitText(".narration", "Breakpoint 1")
+}
+
+func testURL(t *testing.T, browser context.Context) {
+	s := serve(t, butterfly, Options{})
+	page := newTab(t, browser, s.URL+"#program=bcast/binomial&n=4&p=size=64&step=9&rank=2")
+	page.awaitStep(9)
+	page.awaitText(".scenario", "size=64B")
+	page.press("l")
+	page.await(`location.hash === "#program=bcast/binomial&n=4&p=size=64&step=10&rank=2"`)
+	page.do(chromedp.Reload())
+	page.awaitStep(10)
+	evaluate[string](page, `location.hash = "#program=notes.star"`)
+	page.awaitText(".notice.bad", "only the command line")
+}
+
+func testForm(t *testing.T, browser context.Context) {
+	s := serve(t, scenario.Scenario{Program: "pingpong"}, Options{})
+	page := newTab(t, browser, s.URL)
+	page.click(".scenario")
+	page.choose(`.setup input[list="topologies"]`, "donut")
+	page.click(".setup .primary")
+	page.awaitText(".notice.bad", `unknown topology "donut"`)
+	page.choose(`.setup input[list="topologies"]`, "ring:4")
+	page.click(".setup .primary")
+	page.awaitText(".scenario", "ring:4")
+	page.click(`[data-page="compare"]`)
+	page.awaitCount("canvas.timeline", 2)
+	page.awaitCount(".summary .split", 2)
+	page.awaitText(".summary code", "topology=ring:4")
+}
+
+func testClass(t *testing.T, browser context.Context) {
+	s := serve(t, butterfly, Options{})
+	page := newTab(t, browser, s.ViewURL+"#step=3")
+	page.awaitText(".status", "following")
+	page.press("l")
+	s.debugger.Move(t.Context(), 40)
+	page.awaitStep(40)
+	page.awaitCount(".prompt, .buttons button:enabled", 0)
+}
+
+// testReconnect puts a relay between the page and the server, and cuts its lines.
+func testReconnect(t *testing.T, browser context.Context) {
+	s := serve(t, butterfly, Options{})
+	link := must(url.Parse(s.URL))
+	relay := newRelay(t, link.Host)
+	page := newTab(t, browser, strings.Replace(s.URL, link.Host, relay.address, 1), "WebSocket")
+	page.awaitStep(0)
+	relay.cut()
+	s.debugger.Move(t.Context(), 5)
+	page.awaitStep(5)
+	page.press("l")
+	page.awaitStep(6)
+}
+
+func stuckSchedule(t *testing.T) scenario.Scenario {
+	text := "num_ranks 3\n"
+	for rank := range 3 {
+		text += fmt.Sprintf("rank %d {\nl1: calc 500\nl2: recv 8b from %d tag 0 // %s\nl2 requires l1\n}\n", rank, (rank+1)%3, markup)
+	}
+	return scenario.Scenario{Program: writeFile(t, "stuck.goal", text)}
+}
+
+func (p tab) checkDeadlock() {
+	p.awaitText(".finding h3", "deadlock")
+	p.awaitCount(".cycle .wait", 3)
+	p.click(".places button")
+	p.awaitText(".line", markup)
+	p.await(`!window.injected && !document.querySelector("img")`)
+}
+
+func testDeadlock(t *testing.T, browser context.Context) {
+	newTab(t, browser, serve(t, stuckSchedule(t), Options{}).URL).checkDeadlock()
+}
+
+func exported(t *testing.T, s scenario.Scenario) (link string, log *trace.Log) {
+	var html strings.Builder
+	result := must(s.Record(t.Context()))
+	if err := Export(&html, result); err != nil {
+		t.Fatal(err)
+	}
+	return "file://" + writeFile(t, "run.html", html.String()), result.Log
+}
+
+// testExport holds that the file shows what the server shows, in both directions.
+func testExport(t *testing.T, browser context.Context) {
+	const shown = `[".narration", ".mechanism-panel .body", ".frames"].map((part) => document.querySelector(part).textContent).join()`
+	system := demo.All()[0].Scenario
+	link, log := exported(t, system)
+	file, live := newTab(t, browser, link), newTab(t, browser, serve(t, system, Options{}).URL)
+	for _, step := range []trace.Step{log.Len() / 2, log.Len(), log.Len() / 3} {
+		for _, page := range []tab{file, live} {
+			evaluate[string](page, fmt.Sprintf(`location.hash = "#step=%d&rank=1"`, step))
+			page.awaitStep(step)
+			page.awaitText(".frames .rank", "1")
+		}
+		file.await("%s === %q", shown, evaluate[string](live, shown))
+	}
+	file.press("llh")
+	file.awaitStep(log.Len()/3 + 1)
+	file.awaitColour("timeline", report.Colours[trace.Overhead])
+
+	link, _ = exported(t, stuckSchedule(t))
+	file = newTab(t, browser, link)
+	file.press("c")
+	file.checkDeadlock()
+}
+
+type relay struct {
+	address string
+	lines   chan net.Conn
+}
+
+func newRelay(t *testing.T, target string) relay {
+	listener := must(net.Listen("tcp", DefaultAddress))
+	r := relay{listener.Addr().String(), make(chan net.Conn, 256)}
+	t.Cleanup(func() { _ = listener.Close(); r.cut() })
+	go func() {
+		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
+			if far, err := net.Dial("tcp", target); err == nil {
+				r.lines <- near
+				go func() { _, _ = far.(*net.TCPConn).ReadFrom(near); _ = far.Close() }()
+				go func() { _, _ = near.(*net.TCPConn).ReadFrom(far) }()
+			}
+		}
+	}()
+	return r
+}
+
+func (r relay) cut() {
+	for len(r.lines) > 0 {
+		_ = (<-r.lines).Close()
+	}
+}

@@ -1,0 +1,83 @@
+package scene
+
+import (
+	"math/bits"
+	"testing"
+
+	"fabriclab/engine/trace"
+	"fabriclab/labs/debugger"
+	"fabriclab/labs/scenario"
+)
+
+func recorded(t *testing.T, s scenario.Scenario) *debugger.Recording {
+	r, err := debugger.Record(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Reach(t.Context(), debugger.End)
+	return r
+}
+
+func TestRoundsOfAnFFTAreAButterfly(t *testing.T) {
+	log := recorded(t, scenario.Scenario{Program: "fft/binary-exchange", Ranks: 16}).Log
+	graph := Rounds(log)
+	if len(graph.Rounds) != 4 || len(graph.Edges) != 64 {
+		t.Fatalf("%d edges in %q", len(graph.Edges), graph.Rounds)
+	}
+	for _, edge := range graph.Edges {
+		if edge.Source^edge.Target != 8>>edge.Round {
+			t.Errorf("%+v does not flip its round's bit", edge)
+		}
+	}
+	for _, pair := range Traffic(log, log.Len()).Pairs {
+		if bits.OnesCount(uint(pair.Source^pair.Target)) != 1 || pair.Messages != 1 {
+			t.Errorf("%+v is no exchange of a hypercube", pair)
+		}
+	}
+}
+
+func TestRoundsWithoutPhasesFollowCauses(t *testing.T) {
+	log := recorded(t, scenario.Scenario{Program: "bcast/binomial", Ranks: 8}).Log
+	for i := range log.Messages(log.Len()) {
+		log.Message(trace.MessageID(i + 1)).Phase = ""
+	}
+	var senders [3]int
+	for _, edge := range Rounds(log).Edges {
+		senders[edge.Round]++
+	}
+	if senders != [3]int{1, 2, 4} {
+		t.Errorf("the rounds have %v messages", senders)
+	}
+}
+
+func TestFlightsOnlyMoveForwards(t *testing.T) {
+	for _, shape := range []string{"ideal", "ring:8", "fattree:4"} {
+		r := recorded(t, scenario.Scenario{Program: "allreduce/recursive-doubling", Ranks: 8, Topology: shape, Params: []string{"size=16KiB"}})
+		last, stretched := map[trace.MessageID]Flight{}, false
+		for step := range r.Len() {
+			for _, f := range Flights(r, new(r.View(step, 0))) {
+				if before := last[f.ID]; f.Head < before.Head || f.Tail < before.Tail || f.Tail > f.Head || f.Head >= float64(max(len(f.Route), 1)) {
+					t.Fatalf("%s, step %d: %+v follows %+v", shape, step, f, before)
+				}
+				last[f.ID], stretched = f, stretched || f.Head > f.Tail
+			}
+		}
+		if !stretched {
+			t.Errorf("%s: no long message spreads over its route", shape)
+		}
+	}
+}
+
+func TestOnlyLinksThatWouldCrossANodeOrALinkAreBowed(t *testing.T) {
+	for shape, want := range map[string]int{"torus:4x3": 2 * (4 + 3), "mesh:4x4": 0, "ring:8": 0, "hypercube:3": 0, "hypercube:4": 16, "fattree:4": 0} {
+		bowed := 0
+		for _, cable := range Lay(recorded(t, scenario.Scenario{Program: "barrier/dissemination", Topology: shape}).Topology).Cables {
+			if cable.Bowed {
+				bowed++
+			}
+		}
+		if bowed != want {
+			t.Errorf("%s has %d bowed links, not %d", shape, bowed, want)
+		}
+	}
+}
