@@ -1,13 +1,17 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"fabriclab/algorithms"
+	"fabriclab/labs/course"
 	"fabriclab/labs/debugger"
 	"fabriclab/ui/web"
 )
@@ -19,9 +23,9 @@ const behindGallery = "pingpong"
 
 func newWeb() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "web [PROGRAM] [-- ARGS]",
+		Use:   "web [PROGRAM | COURSE-DIRECTORY] [-- ARGS]",
 		Short: "Step a run in the browser",
-		Example: `  lab web
+		Example: `  lab web                                    # the gallery, or inside a course directory its labs
   lab web fft/binary-exchange -n 8 --topology torus:4x2
   lab web shift.star --addr 0.0.0.0:8080     # a class can follow the view-only link`,
 	}
@@ -30,8 +34,9 @@ func newWeb() *cobra.Command {
 	cmd.Flags().StringVar(&options.Address, "addr", web.DefaultAddress, "listen on `HOST:PORT`; port 0 is any free one")
 	noOpen := cmd.Flags().Bool("no-open", false, "print the URL without opening a browser")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			args, options.Page = []string{behindGallery}, "gallery"
+		args, err := findCourse(args, &options)
+		if err != nil {
+			return err
 		}
 		if err := takeProgram(cmd, args, s); err != nil {
 			return err
@@ -44,6 +49,26 @@ func newWeb() *cobra.Command {
 		return serveUntilInterrupted(cmd, d, options, !*noOpen)
 	}
 	return cmd
+}
+
+// findCourse opens the course directory that is named, or without any argument the one that holds the
+// working directory. It returns the arguments that name the run to open.
+func findCourse(args []string, options *web.Options) (_ []string, err error) {
+	folder := "."
+	if len(args) > 0 {
+		folder = args[0]
+		if named, err := os.Stat(folder); err != nil || !named.IsDir() || len(args) > 1 || slices.Contains(algorithms.Names(), folder) {
+			return args, nil
+		}
+	}
+	options.Page = "course"
+	if options.Course, err = course.Open(folder); errors.Is(err, course.ErrNoCourse) {
+		if options.Page = "gallery"; len(args) > 0 {
+			return nil, fmt.Errorf("%s: %w", folder, err)
+		}
+		err = nil
+	}
+	return []string{behindGallery}, err
 }
 
 func serveUntilInterrupted(cmd *cobra.Command, d *debugger.Debugger, options web.Options, open bool) error {

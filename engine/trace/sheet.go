@@ -116,21 +116,30 @@ func (s *Sheet) addBars(l *Log, rank int) {
 }
 
 func (s *Sheet) addProgram(l *Log, rank int, first, last Step) {
-	states := l.States(rank, l.length)
-	for i := max(len(l.States(rank, first))-1, 0); i < len(states) && states[i] <= last; i++ {
-		e := l.Event(states[i])
-		if e.Kind != Block {
-			continue
-		}
-		wait := Wait{Interval{e.At, max(l.end, s.Viewport.To)}, rank, states[i], "waits " + e.Text, true}
-		if i+1 < len(states) {
-			wait.To, wait.Open = l.Event(states[i+1]).At, false
-		}
-		s.Waits = append(s.Waits, wait)
-	}
+	s.Waits = append(s.Waits, l.Waits(rank, first, last, max(l.end, s.Viewport.To))...)
 	for _, step := range l.Phases(rank, last)[len(l.Phases(rank, first)):] {
 		s.Phases = append(s.Phases, Mark{l.Event(step).At, rank, l.Event(step).Text})
 	}
+}
+
+// Waits returns a rank's waits that reach into a stretch of steps. One that never ends lasts until the given time.
+func (l *Log) Waits(rank int, first, last Step, until engine.Time) (waits []Wait) {
+	states := l.States(rank, l.length)
+	stuck := slices.ContainsFunc(l.findings, func(f Finding) bool { return f.Kind == Deadlock })
+	for i := max(len(l.States(rank, first))-1, 0); i < len(states) && states[i] <= last; i++ {
+		e, open := l.Event(states[i]), i+1 == len(states)
+		wait := Wait{Interval{e.At, until}, rank, states[i], "waits " + e.Text, open}
+		switch {
+		case e.Kind == Block && !open:
+			wait.To = l.Event(states[i+1]).At
+		case e.Kind == Call && open && stuck: // A schedule has no program to block, so its last call stands in.
+			wait.Label = "waits in " + e.Signature()
+		case e.Kind != Block:
+			continue
+		}
+		waits = append(waits, wait)
+	}
+	return waits
 }
 
 func (s *Sheet) addBins(l *Log) {

@@ -128,19 +128,16 @@ func (t *traceWriter) details(step trace.Step) map[string]any {
 // writeProgram gives a rank's phases, waits and noise. A wait that never ends reaches visibly past the run.
 func (t *traceWriter) writeProgram(rank int) {
 	log := t.log
-	states, phases, end := log.States(rank, log.Len()), log.Phases(rank, log.Len()), log.End()
-	for i, step := range states {
-		switch e := log.Event(step); {
-		case e.Kind == trace.Finish:
-			end = e.At
-		case e.Kind != trace.Block:
-		case i+1 < len(states):
-			t.slice(track{rank + 1, "waiting"}, "waits "+e.Text, trace.Interval{From: e.At, To: log.TimeOf(states[i+1])}, t.details(step))
-		default:
-			args := t.details(step)
-			args["unfinished"] = true
-			t.slice(track{rank + 1, "waiting"}, "waits "+e.Text+" (unfinished)", trace.Interval{From: e.At, To: end + max(end/8, engine.Microsecond)}, args)
+	phases, end := log.Phases(rank, log.Len()), log.End()
+	for _, wait := range log.Waits(rank, 0, log.Len(), end+max(end/8, engine.Microsecond)) {
+		args := t.details(wait.Step)
+		if wait.Open {
+			wait.Label, args["unfinished"] = wait.Label+" (unfinished)", true
 		}
+		t.slice(track{rank + 1, "waiting"}, wait.Label, wait.Interval, args)
+	}
+	if last := trace.Latest(log.States(rank, log.Len())); last != 0 && log.Event(last).Kind == trace.Finish {
+		end = log.TimeOf(last)
 	}
 	for i, step := range phases {
 		span := trace.Interval{From: log.TimeOf(step), To: end}

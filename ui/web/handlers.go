@@ -44,6 +44,11 @@ var handlers = map[string]handler{
 	"command": {answer: client.command, ordered: true},
 	"open":    {answer: client.open, ordered: true},
 	"pause":   {answer: client.pause},
+	"lesson":  {answer: inLab(nil)},
+	"check":   {answer: inLab((*Server).check)},
+	"hint":    {answer: inLab((*Server).hint), ordered: true},
+	"replay":  {answer: inLab((*Server).replay), ordered: true},
+	"try":     {answer: inLab((*Server).try), ordered: true},
 }
 
 // answer returns an encoded Answer without its ID, or nil if the page has gone.
@@ -72,7 +77,7 @@ func (c client) welcome(context.Context, Request) (Answer, error) {
 		return Answer{Welcome: w}, nil
 	}
 	listing, err := report.List()
-	w.Catalog = &Catalog{Listing: listing, Page: cmp.Or(s.options.Page, "run"), ViewURL: s.ViewURL, Local: s.local}
+	w.Catalog = &Catalog{Listing: listing, Page: cmp.Or(s.options.Page, "run"), Course: s.options.Course != nil, ViewURL: s.ViewURL, Local: s.local}
 	for _, d := range demo.All() {
 		w.Catalog.Demos = append(w.Catalog.Demos, Demo{d.Title, d.Watch, d.Try, d.Scenario.Program, scene.Address(d.Scenario)})
 	}

@@ -25,6 +25,8 @@ type Request struct {
 	Line     string         `json:"line"`
 	// Address is a scenario as the URL holds it.
 	Address string `json:"address"`
+	Lab     string `json:"lab"`
+	Check   int    `json:"check"`
 }
 
 // Answer has the ID of its Request, and the one thing that was asked for or an Error.
@@ -41,6 +43,7 @@ type Answer struct {
 	Graph   *scene.Graph   `json:"graph,omitempty"`
 	Matrix  *scene.Matrix  `json:"matrix,omitempty"`
 	Source  *Source        `json:"source,omitempty"`
+	Lesson  *Lesson        `json:"lesson,omitempty"`
 }
 
 // Source is the text of a program's file.
@@ -79,7 +82,8 @@ type Catalog struct {
 	Demos    []Demo `json:"demos"`
 	Commands []Verb `json:"commands"`
 	// Page is where to start if the URL does not say.
-	Page string `json:"page"`
+	Page   string `json:"page"`
+	Course bool   `json:"course"`
 	// ViewURL is the view-only link. Local says that only this computer can open it.
 	ViewURL string `json:"view_url"`
 	Local   bool   `json:"local"`

@@ -16,10 +16,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"fabriclab/engine/input"
+	"fabriclab/labs/course"
 	"fabriclab/labs/debugger"
 	"fabriclab/labs/scenario"
 )
@@ -41,6 +43,8 @@ type Options struct {
 	Address string
 	// Page is the one to start on: run, gallery or course.
 	Page string
+	// Course, if set, is a directory whose labs a controller may read, check and run.
+	Course *course.Course
 }
 
 // Server shows one debugger to any number of pages.
@@ -56,6 +60,7 @@ type Server struct {
 	names    []string // besides IP addresses, the hosts that a request may name
 	local    bool
 	viewers  atomic.Int32
+	reports  sync.Map // the latest *checker.Report on each *pack.Lab
 	http     *http.Server
 	stop     context.CancelFunc
 }

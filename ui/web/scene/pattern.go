@@ -107,7 +107,7 @@ func (g *Graph) byDepth(ranks int) func(*trace.Message) int {
 			inbound[m.Target] = append(inbound[m.Target], arrival{m.Received, round})
 		}
 		for len(g.Rounds) <= min(round, maxRounds-1) {
-			g.Rounds = append(g.Rounds, fmt.Sprint("round ", len(g.Rounds)))
+			g.Rounds = append(g.Rounds, fmt.Sprint("round ", len(g.Rounds)+1))
 		}
 		return round
 	}

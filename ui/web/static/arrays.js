@@ -16,12 +16,13 @@ export function arraysView({ state }, arrays) {
   if (arrays.length === 0) return undefined;
   /** @param {{target: HTMLInputElement}} event */
   const onchange = ({ target }) => void command(`follow ${target.value || "off"}`);
+  const digits = Math.max(...arrays.map(({ cells }) => String(cells.at(-1)?.origin ?? 0).length), 2);
   const named = [...Map.groupBy(arrays, (gauge) => gauge.name)];
   return h("div.ownership", {},
     h("div.arrays", {}, named.map(([name, gauges]) => {
       const length = Math.max(...gauges.map((gauge) => Math.max(gauge.capacity, ...gauge.cells.map((cell) => cell.key + (cell.count ?? 1)))), 1);
       return h("div.array", { "data-gauge": name }, h("div.caption", {}, name), gauges.map((gauge) =>
-        h("div.strip-row", { class: gauge.changed === state.view.step ? "changed" : "" }, rankChip(gauge.rank), strip(gauge, length, state.element))));
+        h("div.strip-row", { class: gauge.changed === state.view.step ? "changed" : "" }, rankChip(gauge.rank), strip(gauge, length, digits, state.element))));
     })),
     h("div.journey", {},
       h("label", {}, "Colour is the rank where an element started. Follow element ",
@@ -29,8 +30,8 @@ export function arraysView({ state }, arrays) {
       state.journey.map((line) => h("div", {}, line))));
 }
 
-/** @param {Reading} gauge @param {number} length of the longest such array @param {number} followed */
-function strip(gauge, length, followed) {
+/** @param {Reading} gauge @param {number} length of the longest such array @param {number} digits of the largest element @param {number} followed */
+function strip(gauge, length, digits, followed) {
   /** @param {number} offset @param {number} count */
   const place = (offset, count) => `left:${(100 * offset) / length}%;width:${(100 * count) / length}%`;
   /** @param {Cell} cell */
@@ -46,7 +47,7 @@ function strip(gauge, length, followed) {
   const holder = gauge.cells.find(({ origin, count = 1 }) => origin <= followed && followed < origin + count);
   const last = gauge.cells.at(-1);
   const known = last ? last.key + (last.count ?? 1) : 0;
-  return h("div.strip", { style: `--length:${length <= MOST_NUMBERED ? length : 12}` },
+  return h("div.strip", { style: `--letters:${length <= MOST_NUMBERED ? length * digits : 36}` },
     h("span.room", { style: place(0, gauge.capacity || length) }), gauge.cells.map(run),
     Boolean(gauge.more) && h("span.run.more", { style: place(known, length - known) }, `${gauge.more} more runs`),
     holder && h("span.followed", { style: place(holder.key + followed - holder.origin, 1) }));

@@ -74,8 +74,8 @@ export function fabricView(scene) {
   if (layout.vertices.length === 0) return h("p.empty", {}, `${layout.spec} has too many nodes to draw.`);
   return h("div.stage", {}, surface.canvas, chosenLink >= 0 && linkCard(scene),
     h("div.key", {},
-      h("span", {}, h("i.node.busy"), "working"), h("span", {}, h("i.node.waiting"), "waiting"),
-      layout.cables.length > 0 && [h("span", {}, h("i.load"), "link load"), h("span", {}, h("i.queue"), "packets queued")],
+      h("span", {}, h("i.node.busy"), "busy"), h("span", {}, h("i.node.waiting"), "waits"),
+      layout.cables.length > 0 && [h("span", {}, h("i.load"), "load"), h("span", {}, h("i.queue"), "queue")],
       layout.box.z > 0 && h("span", {}, "drag to turn")));
 }
 

@@ -1,6 +1,7 @@
 // Gauges, drawn by kind: queues, pipelines of queues, rings, counters and arrays.
 
 import { arraysView } from "./arrays.js";
+import { counterBoard, meter, triggers } from "./counters.js";
 import { h, range } from "./dom.js";
 import { describeRank } from "./fabric.js";
 import { ringKey, ringView } from "./ring.js";
@@ -12,35 +13,49 @@ import { rankChip } from "./widgets.js";
 
 const MOST_CARDS = 16;
 const MOST_ENTRIES = 4;
-const MOST_PIPS = 24;
 const MOST_PACKETS = 12;
 
 /** The run in which gauges beyond plain queues have been seen. */
 let richRun = 0;
 
-/** Whether the run has shown more than the queues that every MPI program has. @param {Scene} scene */
+/** Plain queues, which every MPI program has, get a tab of their own. @param {Reading} gauge */
+function isPlain({ kind, group }) {
+  return kind === "queue" && !group;
+}
+
+/** Whether the run has shown more than plain queues. @param {Scene} scene */
 export function hasOwnGauges({ run, state }) {
-  if (state.view.gauges.some((gauge) => gauge.kind !== "queue" || gauge.group)) richRun = run.id;
+  if (!state.view.gauges.every(isPlain)) richRun = run.id;
   return richRun === run.id;
 }
 
 /** @param {Scene} scene */
-export function gaugesView(scene) {
-  const { view } = scene.state;
-  if (view.gauges.length === 0) return h("p.empty", {}, "No gauge has changed yet. Queues, rings, counters and arrays appear here as the run uses them.");
-  const arrays = view.gauges.filter((gauge) => gauge.kind === "array");
-  const plain = (/** @type {Reading} */ gauge) => gauge.kind === "queue" && !gauge.group;
-  const others = view.gauges.filter((gauge) => gauge.kind !== "array" && !(hasOwnGauges(scene) && plain(gauge) && gauge.cells.length === 0));
-  const byRank = Map.groupBy(others, (gauge) => gauge.rank);
-  const ranks = [...byRank.keys()].filter((rank) => byRank.size <= MOST_CARDS || Math.abs(rank - view.selected) <= MOST_CARDS / 2);
-  const shape = others.some((gauge) => gauge.group && gauge.kind === "queue") ? "wide" : others.some((gauge) => gauge.kind === "ring") ? "roomy" : "";
-  return h("div.scroll.gauges", { tabindex: 0 },
-    ringKey(others), arraysView(scene, arrays),
-    h("div.cards", { class: shape }, ranks.map((rank) => rankCard(scene, rank, byRank.get(rank) ?? [], arrays.length === 0))));
+export function queuesView(scene) {
+  const queues = scene.state.view.gauges.filter(isPlain);
+  return queues.length === 0 ? h("p.empty", {}, "No queue has been used yet.") : h("div.scroll.gauges", { tabindex: 0 }, rankCards(scene, queues));
 }
 
-/** @param {Scene} scene @param {number} rank @param {Reading[]} gauges @param {boolean} mayScroll */
-function rankCard({ state: { view } }, rank, gauges, mayScroll) {
+/** @param {Scene} scene */
+export function gaugesView(scene) {
+  const own = scene.state.view.gauges.filter((gauge) => !isPlain(gauge));
+  if (own.length === 0) return h("p.empty", {}, "Rings, counters, pipelines and arrays appear here as the run uses them.");
+  const others = own.filter((gauge) => gauge.kind !== "array");
+  const onlyCounters = others.length > 0 && others.every((gauge) => gauge.kind === "counter");
+  return h("div.scroll.gauges", { tabindex: 0 },
+    ringKey(others), arraysView(scene, own.filter((gauge) => gauge.kind === "array")),
+    onlyCounters ? counterBoard(scene, others) : rankCards(scene, others));
+}
+
+/** @param {Scene} scene @param {Reading[]} gauges */
+function rankCards(scene, gauges) {
+  const byRank = Map.groupBy(gauges, (gauge) => gauge.rank);
+  const ranks = [...byRank.keys()].filter((rank) => byRank.size <= MOST_CARDS || Math.abs(rank - scene.state.view.selected) <= MOST_CARDS / 2);
+  const shape = gauges.some((gauge) => gauge.group && gauge.kind === "queue") ? "wide" : gauges.some((gauge) => gauge.kind === "ring") ? "roomy" : "";
+  return h("div.cards", { class: shape }, ranks.map((rank) => rankCard(scene, rank, byRank.get(rank) ?? [])));
+}
+
+/** @param {Scene} scene @param {number} rank @param {Reading[]} gauges */
+function rankCard({ state: { view } }, rank, gauges) {
   const own = view.ranks[rank];
   const stages = Map.groupBy(gauges.filter((gauge) => gauge.group && gauge.kind === "queue"), (gauge) => gauge.group);
   /** @param {Reading} gauge */
@@ -49,7 +64,7 @@ function rankCard({ state: { view } }, rank, gauges, mayScroll) {
   const all = (kind, draw) => gauges.filter((gauge) => gauge.kind === kind && !(kind === "queue" && gauge.group))
     .map((gauge) => h(`div.gauge.${kind}`, marks(gauge), draw(gauge)));
   const rings = all("ring", ringView);
-  return h("div.rank-card", { key: rank, class: rank === view.selected ? "selected" : "", "data-reveal": mayScroll && rank === view.selected && String(rank) },
+  return h("div.rank-card", { key: rank, class: rank === view.selected ? "selected" : "", "data-reveal": rank === view.selected && String(rank) },
     h("button.who", { disabled: !steers(), title: describeRank(rank, own), onclick: () => void command(`rank ${rank}`) },
       rankChip(rank, own.state), h("span", {}, own.waits ? `waits ${own.waits}` : own.busy ? `CPU: ${own.busy}` : own.state)),
     [...stages.values()].map((group) => h("div.pipeline", {}, group.map((gauge) => h("div.gauge.stage-box", marks(gauge), stageView(gauge))))),
@@ -84,17 +99,7 @@ function stageView(gauge) {
   ];
 }
 
-/** A count on its way to the thresholds that wait for it. @param {Reading} gauge */
+/** @param {Reading} gauge */
 function counterView(gauge) {
-  const thresholds = gauge.cells.map((cell) => cell.threshold ?? 0);
-  const top = Math.max(gauge.capacity, gauge.value, ...thresholds, 1);
-  const meter = top <= MOST_PIPS
-    ? range(top).map((pip) => h("i.pip", { class: `${pip < gauge.value ? "full" : ""} ${thresholds.includes(pip + 1) ? "threshold" : ""}` }))
-    : [h("i.level", { style: `width:${(100 * Math.max(gauge.value, 0)) / top}%` }), [...new Set(thresholds)].map((at) => h("i.notch", { style: `left:${(100 * at) / top}%` }))].flat();
-  return [
-    caption(gauge), h("div.meter", { class: top > MOST_PIPS ? "smooth" : "" }, meter),
-    ...gauge.cells.slice(0, MOST_ENTRIES).map(({ threshold = 0, label, state }) =>
-      h("div.trigger", { class: gauge.value >= threshold ? "due" : "", title: [label, state].filter(Boolean).join(": ") }, h("b", {}, `≥${threshold}`), h("span", {}, label))),
-    leftOut(gauge, MOST_ENTRIES),
-  ];
+  return [caption(gauge), meter(gauge), ...triggers([gauge], false)];
 }

@@ -4,8 +4,8 @@ import { redraw, store } from "./store.js";
 
 export const FONT = 'Inter, "Segoe UI", system-ui, "Liberation Sans", sans-serif';
 
-// Paul Tol's colours for colour-blind readers, chosen to stand out on both themes.
-const RANK_COLOURS = ["#4c9be8", "#ee7733", "#2fb39a", "#ee6699", "#ccbb44", "#a879e0", "#66ccee", "#88b04b"];
+// After Paul Tol's schemes for colour-blind readers, lightened to suit both themes. A rank's number always goes with its colour.
+const RANK_COLOURS = ["#4c9be8", "#ee7733", "#2fb39a", "#ee6699", "#ccbb44", "#a879e0", "#66ccee", "#88b04b", "#c49a7a", "#a9b4c6"];
 
 /** @param {number} index of a rank, or of a series */
 export function rankColour(index) {

@@ -1,13 +1,14 @@
 // The page's frame: the header, the run's panels and the dialogs.
 
 import { comparePage } from "./compare.js";
+import { coursePage } from "./course.js";
 import { h } from "./dom.js";
 import { fabricView, linkMenu } from "./fabric.js";
 import { findingsView } from "./findings.js";
 import { openForm, scenarioForm } from "./form.js";
 import { baseName, counted } from "./format.js";
 import { galleryPage } from "./gallery.js";
-import { gaugesView, hasOwnGauges } from "./gauges.js";
+import { gaugesView, hasOwnGauges, queuesView } from "./gauges.js";
 import { BINDINGS } from "./keys.js";
 import { toggleTheme } from "./paint.js";
 import { graphView, matrixView } from "./pattern.js";
@@ -26,6 +27,7 @@ const PAGES = {
   gallery: { view: galleryPage, offered: controls },
   run: { view: runPage, offered: () => true },
   compare: { view: comparePage, offered: ({ run }) => controls() || Boolean(run.earlier) },
+  course: { view: coursePage, offered: () => Boolean(store.welcome?.catalog?.course) },
 };
 
 /** @type {Record<string, {title: string, view: (scene: Scene) => Content}>} */
@@ -72,7 +74,9 @@ function header({ run }, pages, current) {
 /** @param {Scene} scene */
 function runPage(scene) {
   const { view } = scene.state;
-  const mechanisms = { Gauges: () => gaugesView(scene), Rounds: () => graphView(scene), Matrix: () => matrixView(scene) };
+  const mechanisms = {
+    Gauges: () => gaugesView(scene), Queues: () => queuesView(scene), Rounds: () => graphView(scene), Matrix: () => matrixView(scene),
+  };
   const texts = {
     Source: () => sourceView(scene), Events: () => eventsView(scene),
     ...(view.output.length > 0 && { Output: () => outputView(scene) }),
