@@ -23,6 +23,8 @@ type Sheet struct {
 	Crowded bool `json:"crowded,omitempty"`
 	// Path is the critical path as a line through time and ranks.
 	Path []Mark `json:"path"`
+	// Reasons are those that the bars or bins show, for a legend.
+	Reasons []Reason `json:"reasons"`
 }
 
 // BinLevels is how busy a full bin of a Sheet is.
@@ -81,7 +83,24 @@ func (l *Log) Sheet(v Viewport, detail int, path Path) Sheet {
 		sheet.addBins(l)
 	}
 	sheet.addArrows(l, first, last, detail/4)
+	sheet.listReasons()
 	return sheet
+}
+
+func (s *Sheet) listReasons() {
+	var used [ReasonCount]bool
+	for i := range s.Bars {
+		used[s.Bars[i].Reason] = true
+	}
+	for _, bin := range s.Bins {
+		used[bin>>4] = used[bin>>4] || bin&BinLevels > 0
+	}
+	s.Reasons = []Reason{}
+	for reason := range ReasonCount {
+		if used[reason] {
+			s.Reasons = append(s.Reasons, reason)
+		}
+	}
 }
 
 // itemsIn counts the spans, phases and waits in view. A wait is at least three states: call, block and wake.
@@ -109,7 +128,7 @@ func (s *Sheet) addBars(l *Log, rank int) {
 		}
 	}
 	if l.NoiseIn != nil {
-		for _, noise := range l.NoiseIn(rank, v.From, v.To) {
+		for _, noise := range l.NoiseIn(rank, v.From, min(v.To, l.end)) {
 			s.Bars = append(s.Bars, Bar{Interval: noise, Rank: rank, Lane: CPU, Reason: Noise})
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"fabriclab/engine"
@@ -139,17 +140,10 @@ func (p *timelinePicture) drawMessages() {
 
 func (p *timelinePicture) drawLegend(path trace.Path, y float64) {
 	const letterWidth = 6.2
-	used := [trace.ReasonCount]bool{}
-	for _, bar := range p.Bars {
-		used[bar.Reason] = true
-	}
-	for _, bin := range p.Bins {
-		used[bin>>4] = used[bin>>4] || bin&trace.BinLevels > 0
-	}
 	p.text(16, y, "start", svgMuted, "On the path:")
 	x := pictureLeft + 6
 	for reason := range trace.ReasonCount {
-		if used[reason] || path.Split[reason] > 0 {
+		if slices.Contains(p.Reasons, reason) || path.Split[reason] > 0 {
 			label := fmt.Sprint(reason, " ", path.Split[reason])
 			p.add(`<rect x="%.1f" y="%.1f" width="11" height="11" rx="2" fill="%s"/>`, x, y-10, Colours[reason])
 			p.text(x+15, y, "start", svgInk, label)

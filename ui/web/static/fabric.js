@@ -72,10 +72,11 @@ function pick({ offsetX, offsetY }) {
 export function fabricView(scene) {
   const { layout } = scene.run;
   if (layout.vertices.length === 0) return h("p.empty", {}, `${layout.spec} has too many nodes to draw.`);
-  return h("div.stage", {}, surface.canvas, chosenLink >= 0 && linkCard(scene),
-    h("div.key", {},
+  return h("div.stage", {}, surface.canvas,
+    chosenLink >= 0 ? linkCard(scene) : h("div.key", {},
       h("span", {}, h("i.node.busy"), "busy"), h("span", {}, h("i.node.waiting"), "waits"),
       layout.cables.length > 0 && [h("span", {}, h("i.load"), "load"), h("span", {}, h("i.queue"), "queue")],
+      kept?.projection.stubbed && h("span", {}, h("i.dotted"), "wraps"),
       layout.box.z > 0 && h("span", {}, "drag to turn")));
 }
 
@@ -105,7 +106,7 @@ function describeLink({ run, state: { view } }, link) {
 /** @param {Scene} scene */
 function linkCard(scene) {
   const sharers = query("link", { ask: "link", link: chosenLink, step: scene.state.view.step })?.sharers ?? [];
-  return h("div.card.link-card", {},
+  return h("div.link-card", {},
     h("header", {}, h("b", {}, describeLink(scene, chosenLink)), h("button.quiet", { "aria-label": "Close", onclick: () => chooseLink(-1) }, "×")),
     sharers.map(({ text, step, flying }) => h("button.row", { onclick: () => seek(step) }, text, h("small", {}, flying ? "in flight" : "delivered"))));
 }
@@ -122,7 +123,10 @@ export function paintFabric(scene) {
   const description = `${run.layout.spec}, with ${counted(state.flights.length + (state.view.more_messages ?? 0), "message")} in flight`;
   if (!surface.canvas.isConnected || !surface.begin(description)) return;
   const key = JSON.stringify([run.id, camera, surface.width, surface.height]);
-  if (kept?.key !== key) kept = { key, projection: project(run.layout, camera, surface.width, surface.height) };
+  if (kept?.key !== key) {
+    kept = { key, projection: project(run.layout, camera, surface.width, surface.height) };
+    redraw(); // The legend depends on it.
+  }
   const { projection } = kept;
   advanceMessages(scene);
   paintLinks(scene, projection);
@@ -139,9 +143,14 @@ export function paintFabric(scene) {
 }
 
 /** @param {Curve} curve */
-function outline({ from, via, to }) {
+function outline({ from, via, to, entry, straight }) {
   pen.moveTo(from.x, from.y);
-  pen.quadraticCurveTo(via.x, via.y, to.x, to.y);
+  if (entry) {
+    pen.lineTo(via.x, via.y);
+    pen.moveTo(entry.x, entry.y);
+  }
+  if (entry || straight) pen.lineTo(to.x, to.y);
+  else pen.quadraticCurveTo(via.x, via.y, to.x, to.y);
 }
 
 /** @param {Scene} scene @param {Projection} projection */
@@ -156,10 +165,16 @@ function paintLinks({ run, state: { view } }, { curves, shift, spots }) {
   /** @type {(Curve | undefined)[][]} */
   const shaded = Array.from({ length: SHADES + 1 }, () => []);
   for (const link of view.links) shaded[link.message ? SHADES : Math.min(Math.floor((SHADES * link.bytes) / most), SHADES - 1)].push(curves.get(link.id));
-  surface.stroke(ink.line, Math.min(shift, 1.2), () => curves.forEach(outline));
+  /** @param {(Curve | undefined)[]} group @param {string} colour @param {number} width */
+  const strokeAll = (group, colour, width) => {
+    surface.stroke(colour, width, () => group.forEach((curve) => curve && !curve.entry && outline(curve)));
+    surface.stroke(colour, width, () => group.forEach((curve) => curve?.entry && outline(curve)), [2, 2]);
+  };
+  const used = new Set(view.links.map((link) => link.id));
+  strokeAll(run.layout.cables.map(({ id }) => (used.has(id) ? undefined : curves.get(id))), ink.line, Math.min(shift, 1.2));
   shaded.forEach((group, shade) => {
-    pen.globalAlpha = shade === SHADES ? 1 : 0.25 + 0.12 * shade;
-    surface.stroke(reasonColour("wire"), shift * (0.6 + 0.17 * shade), () => group.forEach((curve) => curve && outline(curve)));
+    pen.globalAlpha = shade === SHADES ? 1 : 0.3 + 0.11 * shade;
+    strokeAll(group, reasonColour("wire"), Math.max(shift * (0.6 + 0.17 * shade), 0.8));
   });
   const chosen = curves.get(chosenLink);
   if (chosen) surface.stroke(ink.text, shift + 1, () => outline(chosen));

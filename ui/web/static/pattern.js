@@ -36,8 +36,9 @@ export function graphView({ run, state }) {
     style: `--colour:${rankColour(source)};--width:${clamp(row / 12, 0.6, 2.2)}`, onclick: () => void seek(sent),
   }, h("title", {}, `${rounds[round]}: ${groupName(source, each)} to ${groupName(target, each)}`));
 
+  const roomy = rounds.every((name) => name.length * 6.6 < column);
   /** @param {string} name */
-  const title = (name) => (name.length * 5.6 < column ? name : (name.match(/\d+$/)?.[0] ?? name.slice(0, column / 6)));
+  const title = (name) => (roomy ? name : (name.match(/\d+$/)?.[0] ?? name.slice(0, column / 7)));
   return h("div.stage", {},
     h("svg.graph", { viewBox: `0 0 ${WIDTH} ${TOP + groups * row + 4}`, role: "img", "aria-label": `Messages in ${counted(rounds.length, "round")}` },
       rounds.map((name, round) => h("text.axis", { x: x(round + 0.5), y: 12 }, h("title", {}, name), title(name))),

@@ -5,11 +5,20 @@ import { clamp } from "./dom.js";
 /** @import { Layout, Point } from "./protocol.js" */
 
 /** @typedef {{x: number, y: number}} Spot */
-/** @typedef {{from: Spot, via: Spot, to: Spot}} Curve A quadratic curve. */
+/**
+ * A quadratic curve. With an entry it is two stubs instead: out of one face at via, and in at the opposite one.
+ * @typedef {{from: Spot, via: Spot, to: Spot, entry?: Spot, straight?: boolean}} Curve
+ */
 /** @typedef {{yaw: number, pitch: number}} Camera */
 
+/** @param {Spot} from @param {Spot} to @param {number} t @returns {Spot} */
+function between(from, to, t) {
+  return { x: from.x + t * (to.x - from.x), y: from.y + t * (to.y - from.y) };
+}
+
 /** @param {Curve} curve @param {number} t from 0 to 1 @returns {Spot} */
-export function along({ from, via, to }, t) {
+export function along({ from, via, to, entry }, t) {
+  if (entry) return t < 0.5 ? between(from, via, 2 * t) : between(entry, to, 2 * t - 1);
   const [a, b, c] = [(1 - t) ** 2, 2 * t * (1 - t), t * t];
   return { x: a * from.x + b * via.x + c * to.x, y: a * from.y + b * via.y + c * to.y };
 }
@@ -27,8 +36,12 @@ export function curveBetween(from, to, shift, bow) {
     from: moved(from.x, from.y, shift),
     via: moved((from.x + to.x) / 2, (from.y + to.y) / 2, shift + 2 * bow),
     to: moved(to.x, to.y, shift),
+    straight: bow === 0,
   };
 }
+
+/** In distances between neighbours. */
+const [LONGEST_ARC, STUB] = [5, 0.55];
 
 /** @typedef {ReturnType<typeof project>} Projection */
 
@@ -36,7 +49,9 @@ export function curveBetween(from, to, shift, bow) {
 export function project(layout, camera, width, height) {
   const solid = layout.box.z > 0;
   const turned = layout.vertices.map((vertex) => (solid ? turn(vertex, camera) : vertex));
-  const margin = layout.spacing * (layout.cables.some((cable) => cable.bowed) && !solid ? 1 : 0.75);
+  // Arcs show best that a torus wraps around, until there are so many that they hide the rest.
+  const stubbed = layout.kind === "torus" && (solid || Math.max(layout.box.x, layout.box.y) > LONGEST_ARC);
+  const margin = layout.spacing * (stubbed ? 1.2 : layout.cables.some((cable) => cable.bowed) ? 1 : 0.75);
   /** @param {"x" | "y"} axis */
   const extent = (axis) => 2 * Math.max(...turned.map((vertex) => Math.abs(vertex[axis]))) + margin;
   const scale = Math.min((width - 16) / extent("x"), (height - 16) / extent("y"));
@@ -46,7 +61,7 @@ export function project(layout, camera, width, height) {
   const scaleY = Math.min((height - 16) / extent("y"), scale * stretch);
   const cell = layout.spacing * scale;
 
-  const radius = clamp(cell * (solid ? 0.17 : 0.23), 1.5, 22);
+  const radius = clamp(cell * (solid ? 0.19 : 0.23), 1.5, 22);
   /** Each vertex, with how near it is, from 0 to 1. */
   const spots = turned.map(({ x, y, z }) => ({
     x: width / 2 + x * scaleX,
@@ -59,12 +74,19 @@ export function project(layout, camera, width, height) {
   const curves = new Map();
   for (const cable of layout.cables) {
     const [from, to] = [spots[cable.from], spots[cable.to]];
+    if (stubbed && cable.wraps) {
+      const [a, b] = [layout.vertices[cable.from], layout.vertices[cable.to]];
+      const reach = STUB / Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+      const line = curveBetween(from, to, -shift, 0);
+      curves.set(cable.id, { ...line, via: between(line.from, line.to, -reach), entry: between(line.from, line.to, 1 + reach) });
+      continue;
+    }
     // Both directions of a cable bow the same way, away from the middle.
     const outwards = ((from.x + to.x) / 2 - width / 2 + 0.5) * (from.y - to.y) + ((from.y + to.y) / 2 - height / 2 + 0.5) * (to.x - from.x);
     const bow = cable.bowed ? Math.sign(outwards) * cell * (solid ? 0.16 : cable.wraps ? 0.42 : 0.3) : 0;
     curves.set(cable.id, curveBetween(from, to, shift, bow));
   }
-  return { radius, spots, shift, curves };
+  return { radius, spots, shift, curves, stubbed };
 }
 
 /** @param {Point} point @param {Camera} camera @returns {Point} */

@@ -14,6 +14,7 @@
  * @property {Graph} [graph]
  * @property {Matrix} [matrix]
  * @property {Source} [source]
+ * @property {Lesson} [lesson]
  */
 
 /**
@@ -64,6 +65,7 @@
  * @property {Demo[]} demos
  * @property {Verb[]} commands
  * @property {string} page
+ * @property {boolean} course
  * @property {string} view_url
  * @property {boolean} local
  */
@@ -87,6 +89,20 @@
  * @property {Record<string, Patch>} lists
  * @property {number} link
  * @property {Sharer[]} [sharers]
+ */
+
+/**
+ * @typedef {object} Check
+ * @property {string} name
+ * @property {string} group
+ * @property {number} weight
+ * @property {boolean} [hidden]
+ * @property {boolean} passed
+ * @property {number} score
+ * @property {number} max_score
+ * @property {number} runs
+ * @property {string[]} [notes]
+ * @property {Failure} [failure]
  */
 
 /**
@@ -126,6 +142,19 @@
  * @property {number} cause
  * @property {Place} [place]
  * @property {string} text
+ */
+
+/**
+ * @typedef {object} Failure
+ * @property {string} [case]
+ * @property {string} expected
+ * @property {string} got
+ * @property {string} [hint]
+ * @property {string} [kind]
+ * @property {Line[]} [lines]
+ * @property {string[]} [printed]
+ * @property {Scenario} [scenario]
+ * @property {string} [replay]
  */
 
 /**
@@ -195,6 +224,25 @@
  * @property {Point} box
  * @property {number} spacing
  * @property {Cable[]} cables
+ */
+
+/**
+ * @typedef {object} Lesson
+ * @property {Status[]} labs
+ * @property {string} lab
+ * @property {string} folder
+ * @property {Prose} handout
+ * @property {Prose[]} hints
+ * @property {string[]} programs
+ * @property {Report} [report]
+ */
+
+/**
+ * @typedef {object} Line
+ * @property {string} file
+ * @property {number} line
+ * @property {number[]} ranks
+ * @property {string} text
  */
 
 /**
@@ -309,6 +357,15 @@
  */
 
 /**
+ * @typedef {object} Prose
+ * @property {string} [tag]
+ * @property {string} [text]
+ * @property {string} [href]
+ * @property {number} [start]
+ * @property {Prose[]} [children]
+ */
+
+/**
  * @typedef {object} RankPlace
  * @property {number} rank
  * @property {string} file
@@ -358,6 +415,17 @@
  */
 
 /**
+ * @typedef {object} Report
+ * @property {string} lab
+ * @property {string} title
+ * @property {boolean} passed
+ * @property {number} score
+ * @property {string} [problem]
+ * @property {string[]} [notes]
+ * @property {Check[]} checks
+ */
+
+/**
  * @typedef {object} Request
  * @property {number} id
  * @property {string} ask
@@ -370,6 +438,8 @@
  * @property {string} file
  * @property {string} line
  * @property {string} address
+ * @property {string} lab
+ * @property {number} check
  */
 
 /**
@@ -388,6 +458,22 @@
  * @property {Layout} layout
  * @property {Summary} [earlier]
  * @property {string} [verdict]
+ */
+
+/**
+ * @typedef {object} Scenario
+ * @property {string} program
+ * @property {number} [ranks]
+ * @property {string} [machine]
+ * @property {string} [loggp]
+ * @property {string} [topology]
+ * @property {string[]} [set]
+ * @property {string[]} [params]
+ * @property {string} [order]
+ * @property {number} [seed]
+ * @property {boolean} [timing_only]
+ * @property {string} [input]
+ * @property {string[]} [args]
  */
 
 /**
@@ -437,6 +523,16 @@
  * @property {number} element
  * @property {string[]} journey
  * @property {number[]} carriers
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string} lab
+ * @property {string} title
+ * @property {string} state
+ * @property {number} score
+ * @property {number} hints_shown
+ * @property {number} hints
  */
 
 /**

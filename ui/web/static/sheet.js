@@ -161,6 +161,7 @@ function paintWaits(frame, sheet) {
 /** @param {Frame} frame @param {Sheet} sheet */
 function paintBars(frame, sheet) {
   const { pen, height } = frame.surface;
+  const noise = sheet.bars.filter((bar) => bar.step === 0);
   let reason = "";
   for (const bar of sheet.bars) {
     const [share, thickness] = LANES[bar.lane];
@@ -174,7 +175,8 @@ function paintBars(frame, sheet) {
       pen.fill();
     } else pen.fillRect(left, top, Math.max(right - left, 1), Math.max(thickness * frame.row, 0.75));
     if (wide && bar.label && thickness * frame.row >= 12) {
-      fit(frame, bar.label, left, right, frame.middle(bar.rank, bar.lane), bar.reason === "compute" ? "#ffffff" : "#10141c");
+      const interruption = noise.find(({ rank, from_ns, to_ns }) => rank === bar.rank && to_ns > bar.from_ns && from_ns < bar.to_ns);
+      fit(frame, bar.label, left, interruption ? frame.edge(interruption.from_ns) : right, frame.middle(bar.rank, bar.lane), bar.reason === "compute" ? "#ffffff" : "#10141c");
       reason = "";
     }
   }

@@ -164,7 +164,9 @@ class Timeline {
       first_rank: Math.floor(this.top / each) * each, rows: Math.ceil(visible / each) + 1, ranks_per_row: each,
     };
     const dependsOn = [viewport, run.version, earlier ? state.earlier_end_ns : state.length];
-    this.sheet = query(`sheet ${earlier}`, { ask: "sheet", viewport, earlier }, dependsOn)?.sheet;
+    const sheet = query(`sheet ${earlier}`, { ask: "sheet", viewport, earlier }, dependsOn)?.sheet;
+    if (sheet !== this.sheet) redraw(); // The legend depends on it.
+    this.sheet = sheet;
     return new Frame(surface, shown, this.top, row);
   }
 
@@ -217,8 +219,7 @@ export const earlierTimeline = new Timeline(true);
 /** The legend and the buttons above a timeline. */
 export function timelineTools() {
   const { sheet } = timeline;
-  const used = new Set(sheet?.bars.map((bar) => bar.reason));
-  const reasons = (store.welcome?.reasons ?? []).filter(({ name }) => (sheet?.bins ? name !== "latency" && name !== "link queueing" : used.has(name)));
+  const reasons = (store.welcome?.reasons ?? []).filter(({ name }) => sheet?.reasons.includes(name));
   return [
     h("div.key.inline", {},
       reasons.map(({ name }) => h("span", {}, h("i", { style: `background:${reasonColour(name)}` }), name)),

@@ -27,7 +27,7 @@ export function transport({ run, state }) {
       h("select.quiet", { "aria-label": "Steps a second", value: speed, disabled: locked, onchange: ({ target }) => void command(`speed ${target.value}`) },
         speeds.map((choice) => h("option", { value: choice }, `${choice}/s`)))),
     h("p.narration", { "aria-live": playing ? "off" : "polite", title: view.narration },
-      rank >= 0 && rankChip(rank), h("span", {}, state.stopped > 0 && h("em", {}, `Breakpoint ${state.stopped}: `), view.narration)),
+      rank >= 0 && rankChip(rank), h("span", {}, state.stopped > 0 && h("em", {}, `Breakpoint ${state.stopped}: `), view.narration.split("\n")[0])),
     h("span.position", { "data-step": view.step }, "step ", h("b", {}, view.step.toLocaleString("en")), ` of ${length.toLocaleString("en")}${run.outcome ? "" : "…"}`),
     controls() && h("form.prompt", { onsubmit: submit },
       h("input.code", { placeholder: ": command", "aria-label": "Debugger command", spellcheck: "false", autocomplete: "off" })));
