@@ -499,6 +499,7 @@
  * @property {Arrow[]} arrows
  * @property {boolean} [crowded]
  * @property {Mark[]} path
+ * @property {string[]} reasons
  */
 
 /**
