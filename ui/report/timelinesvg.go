@@ -37,17 +37,21 @@ type timelinePicture struct {
 func TimelineSVG(w io.Writer, result *scenario.Result) error {
 	log, ranks := result.Log, result.Plan.Ranks
 	each := (ranks + pictureRows - 1) / pictureRows
-	end := max(log.End(), engine.Nanosecond)
+	start := result.Setup // It can dwarf the work, and is no part of the run's time.
+	end := max(log.End(), start+engine.Nanosecond)
 	if result.Status != scenario.OK {
-		end += end / 8 // Room to see who is left waiting.
+		end += (end - start) / 8 // Room to see who is left waiting.
 	}
-	viewport := trace.Viewport{Interval: trace.Interval{To: end}, Columns: pictureWidth / 2, Rows: (ranks + each - 1) / each, RanksPerRow: each}
+	viewport := trace.Viewport{Interval: trace.Interval{From: start, To: end}, Columns: pictureWidth / 2, Rows: (ranks + each - 1) / each, RanksPerRow: each}
 	path := result.CriticalPath()
 	p := timelinePicture{Sheet: log.Sheet(viewport, pictureDetail, path), rowHeight: min(max(640/float64(viewport.Rows), 14), 48)}
 	bottom := pictureTop + p.rowHeight*float64(viewport.Rows)
 	title := fmt.Sprintf("%s on %s, %s, %s: %v", result.Plan.Program.Name, units.Count(ranks, "rank"), result.Plan.Machine.Name, result.Topology.Shape().Spec, result.Time)
 	if result.Status != scenario.OK {
 		title += ", " + string(result.Status)
+	}
+	if start > 0 {
+		title += fmt.Sprintf(", after %v of set-up", start)
 	}
 	p.svg = newSVG(pictureLeft+pictureWidth+28, bottom+56, title)
 	p.add(`<text x="16" y="28" font-size="17" font-weight="bold" fill="%s">%s</text>`, svgInk, xmlText(title))
@@ -61,7 +65,7 @@ func TimelineSVG(w io.Writer, result *scenario.Result) error {
 }
 
 func (p *timelinePicture) x(t engine.Time) float64 {
-	return pictureLeft + pictureWidth*float64(min(t, p.Viewport.To))/float64(p.Viewport.To)
+	return pictureLeft + pictureWidth*min(max(p.Viewport.Column(t)/float64(p.Viewport.Columns), 0), 1)
 }
 
 // y returns the height of a point that lies some share of the way down a rank's row.
@@ -74,10 +78,10 @@ func (p *timelinePicture) middle(rank int, lane trace.Lane) float64 {
 }
 
 func (p *timelinePicture) drawAxes(ranks int, bottom float64) {
-	step := engine.Time(roundStep(float64(p.Viewport.To) / 10))
-	for t := engine.Time(0); t <= p.Viewport.To; t += step {
+	step := engine.Time(roundStep(float64(p.Viewport.To-p.Viewport.From) / 10))
+	for t := p.Viewport.From; t <= p.Viewport.To; t += step {
 		p.add(`<path d="M%.1f %gV%.1f" stroke="%s"/>`, p.x(t), pictureTop-4, bottom, svgRule)
-		p.text(p.x(t), pictureTop-9, "middle", svgMuted, t.String())
+		p.text(p.x(t), pictureTop-9, "middle", svgMuted, (t - p.Viewport.From).String())
 	}
 	for first, each := 0, p.Viewport.RanksPerRow; first < ranks; first += each {
 		label := fmt.Sprint("rank ", first)

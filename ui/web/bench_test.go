@@ -50,7 +50,7 @@ func BenchmarkDraw(b *testing.B) {
 	s, log := large(b)
 	page := newTab(b, newBrowser(b), fmt.Sprint(s.URL, "#step=", log.Len()/2))
 	page.awaitStep(log.Len() / 2)
-	for name, keys := range map[string][]string{"step": {"l"}, "zoom": {"+", "+", "J", "J", "+", "+", "J", "J", "+", "J", "0"}} {
+	for name, keys := range map[string][]string{"step": {"l"}, "zoom": {"+", "+", ".", "a", "+", "+", ",", "+", "0"}} {
 		b.Run(name, func(b *testing.B) {
 			var frames []float64
 			for i := 0; b.Loop(); i++ {

@@ -79,7 +79,7 @@ func (p tab) await(format string, args ...any) {
 	expression := fmt.Sprintf(format, args...)
 	for deadline := time.Now().Add(time.Minute); !evaluate[bool](p, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			p.Fatalf("never true: %s\nThe page says:\n%s", expression, evaluate[string](p, "document.body.innerText"))
+			p.Fatalf("never true: %s\nThe page says: %q", expression, evaluate[string](p, "document.body.innerText"))
 		}
 	}
 }

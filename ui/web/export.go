@@ -100,7 +100,7 @@ func record(result *scenario.Result, emit func(line any) error) error {
 	whole := trace.Viewport{Interval: trace.Interval{To: log.End() + log.End()/2 + 1}, Columns: 1 << 24, Rows: log.Ranks()}
 	before, traffic := scene.At(cursor, nil), scene.Traffic(log, 0)
 	err := emit(Recorded{
-		Welcome: welcome(Replay), Run: scene.Run{ID: 1, Version: 1, Summary: scene.Summarize(r, result), Layout: scene.Lay(result.Topology)},
+		Welcome: welcome(Replay), Run: scene.Describe(r, result),
 		Start: before, Sheet: log.Sheet(whole, 8*MaxReplaySteps, r.CriticalPath()), Graph: scene.Rounds(log), Sources: sourcesOf(r), Matrix: traffic,
 	})
 	for cursor.Step < log.Len() && err == nil {

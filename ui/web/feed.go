@@ -91,7 +91,8 @@ func (e *edition) revised(c debugger.Cursor) *edition {
 		next.id++
 	}
 	next.describe = sync.OnceValue(func() *scene.Run {
-		run := &scene.Run{ID: next.id, Version: next.version, Summary: scene.Summarize(now.recording, now.result), Layout: scene.Lay(now.recording.Topology)}
+		run := new(scene.Describe(now.recording, now.result))
+		run.ID, run.Version = next.id, next.version
 		if now.earlier != nil {
 			run.Earlier = new(scene.Summarize(now.earlier, now.earlierResult))
 			run.Distinction, run.Earlier.Distinction = now.recording.Distinction(now.earlier), now.earlier.Distinction(now.recording)

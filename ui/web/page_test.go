@@ -68,6 +68,7 @@ func testFiveSystems(t *testing.T, browser context.Context) {
 func testPointer(t *testing.T, browser context.Context) {
 	s := serve(t, butterfly, Options{})
 	page := newTab(t, browser, s.URL)
+	page.click(`[data-tab="Rounds"]`)
 	page.awaitCount(".edge.ahead", 24) // Three stages, in each of which all eight ranks send.
 	page.clickAt("canvas.timeline", 0.98, 0.95)
 	page.awaitText(".frames .rank", "7")

@@ -33,15 +33,19 @@ type Run struct {
 	ID      int `json:"id"`
 	Version int `json:"version"`
 	Summary
-	Layout  Layout   `json:"layout"`
-	Earlier *Summary `json:"earlier,omitempty"`
-	Verdict string   `json:"verdict,omitempty"`
+	Layout Layout `json:"layout"`
+	// Gauges has one of each sort that the run has declared, so that the page can make room from the start.
+	Gauges  []trace.GaugeInfo `json:"gauges"`
+	Earlier *Summary          `json:"earlier,omitempty"`
+	Verdict string            `json:"verdict,omitempty"`
 }
 
 // Outcome is how a run ended.
 type Outcome struct {
-	Status   scenario.Status `json:"status"`
-	Time     engine.Time     `json:"time_ns"`
+	Status scenario.Status `json:"status"`
+	Time   engine.Time     `json:"time_ns"`
+	// Setup is the instant from which Time counts.
+	Setup    engine.Time     `json:"setup_ns"`
 	Messages int             `json:"messages"`
 	Bytes    int             `json:"bytes"`
 	Verified bool            `json:"verified"`
@@ -74,9 +78,25 @@ func Summarize(r *debugger.Recording, result *scenario.Result) Summary {
 	return summary
 }
 
+// Describe returns a Run without its versions or an earlier run.
+func Describe(r *debugger.Recording, result *scenario.Result) Run {
+	run := Run{Summary: Summarize(r, result), Layout: Lay(r.Topology), Gauges: []trace.GaugeInfo{}}
+	r.Read(func(log *trace.Log) {
+		for rank := range log.Ranks() {
+			for _, gauge := range log.Gauges(rank) {
+				_, used := gauge.Value(log.Len())
+				if sort := (trace.GaugeInfo{Kind: gauge.Kind, Group: gauge.Group}); used && !slices.Contains(run.Gauges, sort) {
+					run.Gauges = append(run.Gauges, sort)
+				}
+			}
+		}
+	})
+	return run
+}
+
 func conclude(result *scenario.Result, path trace.Path) *Outcome {
 	outcome := &Outcome{
-		Status: result.Status, Time: result.Time, Messages: result.Messages, Bytes: result.Bytes,
+		Status: result.Status, Time: result.Time, Setup: result.Setup, Messages: result.Messages, Bytes: result.Bytes,
 		Verified: result.Verified != nil && *result.Verified, Model: result.Model, Formula: result.Formula,
 		Split: []Share{}, Tables: append([]program.Table{}, result.Tables...), Findings: result.Findings,
 	}

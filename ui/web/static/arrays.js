@@ -13,7 +13,6 @@ const MOST_NUMBERED = 32;
 
 /** @param {Scene} scene @param {Reading[]} arrays */
 export function arraysView({ state }, arrays) {
-  if (arrays.length === 0) return undefined;
   /** @param {{target: HTMLInputElement}} event */
   const onchange = ({ target }) => void command(`follow ${target.value || "off"}`);
   const digits = Math.max(...arrays.map(({ cells }) => String(cells.at(-1)?.origin ?? 0).length), 2);
@@ -35,19 +34,21 @@ function strip(gauge, length, digits, followed) {
   /** @param {number} offset @param {number} count */
   const place = (offset, count) => `left:${(100 * offset) / length}%;width:${(100 * count) / length}%`;
   /** @param {Cell} cell */
-  const run = ({ key, count = 1, origin, home }) => h("span.run", {
+  const run = ({ key, count = 1, origin, home, state }) => h("span.run", {
     style: `${place(key, count)};background:${rankColour(home)}`,
-    title: `${count > 1 ? `elements ${origin} to ${origin + count - 1}` : `element ${origin}`}, from rank ${home}`,
+    title: [origin >= 0 && (count > 1 ? `elements ${origin} to ${origin + count - 1}` : `element ${origin}`), `from rank ${home}`, state].filter(Boolean).join(", "),
     onclick({ clientX, currentTarget }) {
       const { left, width } = currentTarget.getBoundingClientRect();
       const element = origin + Math.min(Math.floor((count * (clientX - left)) / width), count - 1);
-      if (steers()) void command(`follow ${element === followed ? "off" : element}`);
+      if (steers() && origin >= 0) void command(`follow ${element === followed ? "off" : element}`);
     },
-  }, length <= MOST_NUMBERED ? range(count).map((index) => h("span", {}, origin + index)) : count / length >= 0.08 && h("span", {}, `${origin}…`));
-  const holder = gauge.cells.find(({ origin, count = 1 }) => origin <= followed && followed < origin + count);
+  }, origin >= 0 && (length <= MOST_NUMBERED
+    ? range(count).map((index) => h("span", {}, origin + index))
+    : count / length >= 0.08 && h("span", {}, `${origin}…`, count / length >= 0.22 && state && ` ${state}`)));
+  const holder = gauge.cells.find(({ origin, count = 1 }) => origin >= 0 && origin <= followed && followed < origin + count);
   const last = gauge.cells.at(-1);
   const known = last ? last.key + (last.count ?? 1) : 0;
-  return h("div.strip", { style: `--letters:${length <= MOST_NUMBERED ? length * digits : 36}` },
+  return h("div.strip", { style: `--letters:${length <= MOST_NUMBERED ? length * digits : 56}` },
     h("span.room", { style: place(0, gauge.capacity || length) }), gauge.cells.map(run),
     Boolean(gauge.more) && h("span.run.more", { style: place(known, length - known) }, `${gauge.more} more runs`),
     holder && h("span.followed", { style: place(holder.key + followed - holder.origin, 1) }));

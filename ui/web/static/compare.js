@@ -29,7 +29,7 @@ export function comparePage(scene) {
   return [
     h("div.verdict", {}, h("b", {}, run.verdict), h("span.spacer"), offers, controls() && h("button", { onclick: () => void swap() }, "Swap")),
     summaryCard("Earlier", earlier, longest), panel("earlier", { "Earlier run": () => earlierTimeline.surface.canvas }),
-    summaryCard("Now", run, longest), panel("timeline", { "This run": () => timeline.surface.canvas }, timelineTools()),
+    summaryCard("Now", run, longest), panel("timeline", { "This run": () => timeline.surface.canvas }, timelineTools(scene)),
     transport(scene),
   ];
 }

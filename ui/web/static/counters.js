@@ -7,7 +7,7 @@ import { rankChip } from "./widgets.js";
 /** @import { Reading } from "./protocol.js" */
 /** @import { Scene } from "./store.js" */
 
-const MOST_PIPS = 24;
+const MOST_PIPS = 32;
 const MOST_TRIGGERS = 6;
 
 /** A pip for each count, and a mark at each threshold. @param {Reading} gauge */

@@ -4,14 +4,14 @@ import { h } from "./dom.js";
 import { act, openRun, query, redraw } from "./store.js";
 
 /** @import { Check, Lesson, Prose } from "./protocol.js" */
-/** @import { Content } from "./dom.js" */
+/** @import { Child, Content } from "./dom.js" */
 
 let chosenLab = "";
 let checking = false;
 /** Counts the changes to the course, each of which makes the page ask for the lesson again. */
 let revision = 0;
 
-/** @param {Prose} node @returns {import("./dom.js").Child} */
+/** @param {Prose} node @returns {Child} */
 function prose({ tag, text, href, start, children = [] }) {
   return tag ? h(tag, { href, start, ...(href && { target: "_blank", rel: "noreferrer" }) }, text, children.map(prose)) : (text ?? "");
 }

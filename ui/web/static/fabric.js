@@ -25,7 +25,7 @@ let kept;
 /** @type {PointerEvent | undefined} */
 let pointer;
 let chosenLink = -1;
-let drawn = { run: 0, step: 0, forwards: true };
+let drawn = { run: -1, step: 0, forwards: true };
 
 surface.listen({
   drag: (dx, dy) => turnFabric(dx / 120, dy / 120),

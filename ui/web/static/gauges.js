@@ -8,42 +8,35 @@ import { ringKey, ringView } from "./ring.js";
 import { command, steers } from "./store.js";
 import { rankChip } from "./widgets.js";
 
-/** @import { Reading } from "./protocol.js" */
+/** @import { Content } from "./dom.js" */
+/** @import { GaugeInfo, Reading } from "./protocol.js" */
 /** @import { Scene } from "./store.js" */
 
 const MOST_CARDS = 16;
 const MOST_ENTRIES = 4;
 const MOST_PACKETS = 12;
+const MOST_NAMED = 2;
 
-/** The run in which gauges beyond plain queues have been seen. */
-let richRun = 0;
+/** @type {Record<string, (scene: Scene, gauges: Reading[]) => Content>} */
+const TABS = {
+  Gauges: (scene, gauges) => (gauges.every(({ kind }) => kind === "counter") ? counterBoard(scene, gauges) : [ringKey(gauges), rankCards(scene, gauges)]),
+  Arrays: arraysView,
+  Queues: rankCards,
+};
 
-/** Plain queues, which every MPI program has, get a tab of their own. @param {Reading} gauge */
-function isPlain({ kind, group }) {
-  return kind === "queue" && !group;
+/** Plain queues, which every MPI program has, and arrays, which need the width, are kept apart. @param {GaugeInfo} gauge @returns {string} */
+function tabOf({ kind, group }) {
+  return kind === "array" ? "Arrays" : kind === "queue" && !group ? "Queues" : "Gauges";
 }
 
-/** Whether the run has shown more than plain queues. @param {Scene} scene */
-export function hasOwnGauges({ run, state }) {
-  if (!state.view.gauges.every(isPlain)) richRun = run.id;
-  return richRun === run.id;
-}
-
-/** @param {Scene} scene */
-export function queuesView(scene) {
-  const queues = scene.state.view.gauges.filter(isPlain);
-  return queues.length === 0 ? h("p.empty", {}, "No queue has been used yet.") : h("div.scroll.gauges", { tabindex: 0 }, rankCards(scene, queues));
-}
-
-/** @param {Scene} scene */
-export function gaugesView(scene) {
-  const own = scene.state.view.gauges.filter((gauge) => !isPlain(gauge));
-  if (own.length === 0) return h("p.empty", {}, "Rings, counters, pipelines and arrays appear here as the run uses them.");
-  const others = own.filter((gauge) => gauge.kind !== "array");
-  const onlyCounters = others.length > 0 && others.every((gauge) => gauge.kind === "counter");
-  return h("div.scroll.gauges", { tabindex: 0 },
-    ringKey(others), arraysView(scene, own.filter((gauge) => gauge.kind === "array")),
-    onlyCounters ? counterBoard(scene, others) : rankCards(scene, others));
+/** A tab for each sort of gauge that the run has. @param {Scene} scene */
+export function gaugeTabs(scene) {
+  const present = Map.groupBy(scene.state.view.gauges, tabOf);
+  const names = Object.keys(TABS).filter((name) => present.has(name) || scene.run.gauges.some((gauge) => tabOf(gauge) === name));
+  return Object.fromEntries(names.map((name) => [name, () => {
+    const gauges = present.get(name);
+    return gauges ? h("div.scroll.gauges", { tabindex: 0 }, TABS[name](scene, gauges)) : h("p.empty", {}, `${name} appear here once the run uses them. Press space to play.`);
+  }]));
 }
 
 /** @param {Scene} scene @param {Reading[]} gauges */
@@ -60,7 +53,7 @@ function rankCard({ state: { view } }, rank, gauges) {
   const stages = Map.groupBy(gauges.filter((gauge) => gauge.group && gauge.kind === "queue"), (gauge) => gauge.group);
   /** @param {Reading} gauge */
   const marks = (gauge) => ({ class: gauge.changed === view.step ? "changed" : "", "data-gauge": gauge.name });
-  /** @param {string} kind @param {(gauge: Reading) => import("./dom.js").Content} draw */
+  /** @param {string} kind @param {(gauge: Reading) => Content} draw */
   const all = (kind, draw) => gauges.filter((gauge) => gauge.kind === kind && !(kind === "queue" && gauge.group))
     .map((gauge) => h(`div.gauge.${kind}`, marks(gauge), draw(gauge)));
   const rings = all("ring", ringView);
@@ -94,7 +87,10 @@ function queueView(gauge) {
 function stageView(gauge) {
   const places = Math.min(Math.max(gauge.capacity, gauge.cells.length), MOST_PACKETS);
   return [
-    h("div.tray", {}, range(places).map((place) => h("i", { class: gauge.cells[place] ? "full" : "", title: gauge.cells[place]?.label })), leftOut(gauge, MOST_PACKETS)),
+    h("div.tray", { class: places <= MOST_NAMED ? "named" : "" }, range(places).map((place) => {
+      const label = gauge.cells[place]?.label;
+      return h("i", { class: gauge.cells[place] ? "full" : "", title: label }, places <= MOST_NAMED && label);
+    }), leftOut(gauge, MOST_PACKETS)),
     h("span", {}, gauge.name),
   ];
 }

@@ -1,8 +1,9 @@
 // The keys, which match the terminal's.
 
 import { toggleTheme } from "./paint.js";
-import { act, command, controls, steers, store, update } from "./store.js";
-import { fitTime, panTime, timeline, togglePath, zoomTime } from "./timeline.js";
+import { toggleBreakpoint } from "./source.js";
+import { act, command, controls, showTab, steers, store, update } from "./store.js";
+import { fitTime, panTime, stride, timeline, togglePath, zoomTime } from "./timeline.js";
 
 export const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 128, 512, 2048, 8192, 65536];
 
@@ -31,6 +32,17 @@ function prompt(text) {
   field.focus();
 }
 
+function breakHere() {
+  const { state } = store.scene ?? {};
+  const frame = state?.view.stack?.[0];
+  if (frame) void toggleBreakpoint(state.breakpoints, frame);
+}
+
+function enlarge() {
+  const focused = document.activeElement?.closest(".panel")?.getAttribute("data-panel");
+  update({ enlarged: store.enlarged ? "" : (focused ?? "timeline") });
+}
+
 function dismiss() {
   update({ dialog: "", enlarged: "", notice: { text: "", bad: false } });
   if (controls()) void store.ask({ ask: "pause" });
@@ -41,6 +53,8 @@ export const BINDINGS = [
   { keys: [" "], help: "play or pause", act: togglePlay, steers: true },
   { keys: ["ArrowRight", "l"], help: "step forwards", act: () => command("step"), steers: true },
   { keys: ["ArrowLeft", "h"], help: "step back", act: () => command("back"), steers: true },
+  { keys: ["L"], help: "a stretch of time on", act: () => stride(1), steers: true },
+  { keys: ["H"], help: "a stretch of time back", act: () => stride(-1), steers: true },
   { keys: ["ArrowDown", "j"], help: "next rank", act: () => changeRank(1), steers: true },
   { keys: ["ArrowUp", "k"], help: "previous rank", act: () => changeRank(-1), steers: true },
   { keys: ["n"], help: "the rank's next call", act: () => command("next"), steers: true },
@@ -55,14 +69,23 @@ export const BINDINGS = [
   { keys: ["<"], help: "play slower", act: () => changeSpeed(-1), steers: true },
   { keys: ["y"], help: "why did this happen?", act: () => command("why", true), steers: true },
   { keys: ["u"], help: "go to this event's cause", act: () => command("cause"), steers: true },
+  { keys: ["f"], help: "go to the finding", act: () => command("goto finding"), steers: true },
+  { keys: ["b"], help: "break on the rank's line", act: breakHere, steers: true },
+  { keys: ["B"], help: "break on a condition", act: () => prompt("break "), steers: true },
+  { keys: ["e"], help: "follow an array element", act: () => prompt("follow "), steers: true },
+  { keys: ["s"], help: "set and rerun", act: () => prompt("set "), steers: true },
+  { keys: ["R"], help: "read the file again, rerun", act: () => command("reload"), steers: true },
   { keys: [":"], help: "type a command", act: () => prompt(""), steers: true },
   { keys: ["/"], help: "find an event", act: () => prompt("find "), steers: true },
   { keys: ["+", "="], help: "zoom in on time", act: () => zoomTime(2) },
   { keys: ["-"], help: "zoom out", act: () => zoomTime(0.5) },
-  { keys: ["H"], help: "pan left", act: () => panTime(-0.25) },
-  { keys: ["L"], help: "pan right", act: () => panTime(0.25) },
-  { keys: ["J"], help: "taller rows", act: () => timeline.zoomRanks(2) },
-  { keys: ["K"], help: "shorter rows", act: () => timeline.zoomRanks(0.5) },
+  { keys: [","], help: "pan left", act: () => panTime(-0.25) },
+  { keys: ["."], help: "pan right", act: () => panTime(0.25) },
+  { keys: ["a"], help: "ranks singly, or grouped", act: () => timeline.toggleGrouping() },
+  { keys: ["i"], help: "the result", act: () => showTab("text", "Result") },
+  { keys: ["o"], help: "printed output", act: () => showTab("text", "Output") },
+  { keys: ["z"], help: "enlarge the focused panel", act: enlarge },
+  { keys: ["C"], help: "compare, or back", act: () => update({ page: store.page === "compare" ? "run" : "compare", enlarged: "" }) },
   { keys: ["0"], help: "show the whole run", act: fitTime },
   { keys: ["x"], help: "critical path on or off", act: togglePath },
   { keys: ["t"], help: "light or dark", act: toggleTheme },

@@ -191,6 +191,15 @@
  */
 
 /**
+ * @typedef {object} GaugeInfo
+ * @property {string} name
+ * @property {string} kind
+ * @property {number} rank
+ * @property {number} capacity
+ * @property {string} [group]
+ */
+
+/**
  * @typedef {object} Graph
  * @property {number} groups
  * @property {number} ranks_per_group
@@ -292,6 +301,7 @@
  * @typedef {object} Outcome
  * @property {string} status
  * @property {number} time_ns
+ * @property {number} setup_ns
  * @property {number} messages
  * @property {number} bytes
  * @property {boolean} verified
@@ -456,6 +466,7 @@
  * @property {string} [distinction]
  * @property {Outcome} [outcome]
  * @property {Layout} layout
+ * @property {GaugeInfo[]} gauges
  * @property {Summary} [earlier]
  * @property {string} [verdict]
  */

@@ -93,7 +93,7 @@ class Player {
       step: () => this.go(word === "phase" ? own(word) : this.step + way * Number(word || 1)),
       next: () => this.go(own("call")),
       continue: () => this.go(this.find(way, ({ event }) => event.kind === "finding") ?? way * last),
-      goto: () => this.go(word.endsWith("ns") ? 1 + this.changes.findLastIndex(({ event }) => event.time_ns <= parseFloat(word)) : word === "end" ? last : Number(word)),
+      goto: () => this.go(this.stepOf(word)),
       cause: () => this.go(this.changes[this.step - 1]?.event.cause || this.step),
       rank: () => (this.rank = clamp(Number(word) || 0, 0, this.recorded.run.ranks - 1)),
       follow: () => (this.element = word === "off" ? -1 : Number(word)),
@@ -105,6 +105,12 @@ class Player {
     act?.();
     this.changed();
     return act ? {} : { error: NEEDS_SERVER };
+  }
+
+  /** @param {string} target a step, a time in ns, start, end or finding */
+  stepOf(target) {
+    if (target.endsWith("ns")) return 1 + this.changes.findLastIndex(({ event }) => event.time_ns <= parseFloat(target));
+    return { end: this.changes.length, finding: this.recorded.run.outcome?.findings[0]?.step ?? this.step }[target] ?? Number(target);
   }
 
   /** @param {number} way @param {(change: Change) => boolean} wanted */

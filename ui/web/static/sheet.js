@@ -16,11 +16,13 @@ export const LANES = { cpu: [0.1, 0.5], out: [0.64, 0.13], in: [0.8, 0.13] };
 
 /** The part of a run that is on the screen. */
 export class Frame {
-  /** @param {Surface} surface @param {{from: number, to: number}} window @param {number} top the first rank, in fractions @param {number} row a rank's height */
-  constructor(surface, { from, to }, top, row) {
+  /** @param {Surface} surface @param {{from: number, to: number, zero: number}} window whose axis counts from zero
+   * @param {number} top the first rank, in fractions @param {number} row a rank's height */
+  constructor(surface, { from, to, zero }, top, row) {
     this.surface = surface;
     this.from = from;
     this.to = to;
+    this.zero = zero;
     this.top = top;
     this.row = row;
     this.scale = (surface.width - GUTTER - RIGHT) / (to - from);
@@ -72,8 +74,8 @@ export function paintAxes(frame, ranks, selected, cursor) {
     if (row >= 58) for (const lane of ["out", "in"]) surface.label(`NIC ${lane}`, GUTTER - 6, frame.middle(rank, lane), ink.muted, "right", "9px");
   }
   pen.clearRect(0, 0, width, AXIS);
-  for (const tick of ticks(frame.from, frame.to, width / 110)) {
-    const x = Math.round(frame.x(tick)) + 0.5;
+  for (const tick of ticks(frame.from - frame.zero, frame.to - frame.zero, width / 110)) {
+    const x = Math.round(frame.x(tick + frame.zero)) + 0.5;
     pen.globalAlpha = 0.55;
     surface.stroke(ink.line, 1, () => {
       pen.moveTo(x, AXIS - 4);
@@ -131,12 +133,18 @@ function paintBins(frame, sheet) {
   frame.surface.pen.drawImage(picture, frame.x(from_ns), frame.y(first_rank), (to_ns - from_ns) * frame.scale, rows * ranks_per_row * frame.row);
 }
 
-/** Writes a label if it fits between two edges. @param {Frame} frame @param {string} text @param {number} left @param {number} right @param {number} y @param {string} colour */
+/** Writes as many words of a label as fit between two edges. @param {Frame} frame @param {string} text @param {number} left @param {number} right @param {number} y @param {string} colour */
 function fit({ surface }, text, left, right, y, colour) {
   left = Math.max(left, GUTTER) + 5;
-  if (right - left < 4 * text.length) return;
+  if (right - left < 36) return;
   surface.pen.font = `11px ${FONT}`;
-  if (surface.pen.measureText(text).width + 4 < right - left) surface.label(text, left, y + 0.5, colour);
+  for (const words = text.split(" "); words.length > 0; words.pop()) {
+    const start = words.join(" ");
+    const shortened = start === text ? text : `${start}…`;
+    if (surface.pen.measureText(shortened).width + 4 >= right - left) continue;
+    surface.label(shortened, left, y + 0.5, colour);
+    return;
+  }
 }
 
 /** @param {Frame} frame @param {Sheet} sheet */
@@ -152,7 +160,7 @@ function paintWaits(frame, sheet) {
     }, [2, 3]);
   }
   if (row < 40) return;
-  for (const wait of sheet.waits) {
+  for (const wait of sheet.waits.filter(({ from_ns, to_ns }) => (to_ns - from_ns) * frame.scale > 120)) {
     const covered = sheet.bars.some((bar) => bar.rank === wait.rank && bar.lane === "cpu" && bar.from_ns < wait.to_ns && bar.to_ns > wait.from_ns);
     if (!covered) fit(frame, wait.label, frame.edge(wait.from_ns), frame.edge(wait.to_ns), frame.middle(wait.rank, "cpu"), wait.open ? ink.bad : ink.muted);
   }

@@ -8,7 +8,7 @@ import { findingsView } from "./findings.js";
 import { openForm, scenarioForm } from "./form.js";
 import { baseName, counted } from "./format.js";
 import { galleryPage } from "./gallery.js";
-import { gaugesView, hasOwnGauges, queuesView } from "./gauges.js";
+import { gaugeTabs } from "./gauges.js";
 import { BINDINGS } from "./keys.js";
 import { toggleTheme } from "./paint.js";
 import { graphView, matrixView } from "./pattern.js";
@@ -74,9 +74,7 @@ function header({ run }, pages, current) {
 /** @param {Scene} scene */
 function runPage(scene) {
   const { view } = scene.state;
-  const mechanisms = {
-    Gauges: () => gaugesView(scene), Queues: () => queuesView(scene), Rounds: () => graphView(scene), Matrix: () => matrixView(scene),
-  };
+  const mechanisms = { ...gaugeTabs(scene), Rounds: () => graphView(scene), Matrix: () => matrixView(scene) };
   const texts = {
     Source: () => sourceView(scene), Events: () => eventsView(scene),
     ...(view.output.length > 0 && { Output: () => outputView(scene) }),
@@ -84,9 +82,9 @@ function runPage(scene) {
   };
   return [
     panel("fabric", { Fabric: () => fabricView(scene) }, linkMenu(scene)),
-    panel("mechanism", mechanisms, undefined, hasOwnGauges(scene) ? "Gauges" : "Rounds"),
+    panel("mechanism", mechanisms, undefined, ["Gauges", "Arrays"].find((tab) => tab in mechanisms) ?? "Rounds"),
     panel("text", texts, undefined, view.findings.length > 0 ? "Findings" : "Source"),
-    panel("timeline", { Timeline: () => timeline.surface.canvas }, timelineTools()),
+    panel("timeline", { Timeline: () => timeline.surface.canvas }, timelineTools(scene)),
     transport(scene),
   ];
 }

@@ -5,6 +5,7 @@ import { baseName } from "./format.js";
 import { command, controls, query, redraw } from "./store.js";
 import { rankChip } from "./widgets.js";
 
+/** @import { Breakpoint, Place } from "./protocol.js" */
 /** @import { Scene } from "./store.js" */
 
 /** How many lines are shown on each side of the present one. */
@@ -24,6 +25,17 @@ function highlighted(line, file) {
   });
 }
 
+/** @param {Breakpoint[]} breakpoints @param {Place} line */
+function breakpointOn(breakpoints, { file, line }) {
+  return breakpoints.find(({ place }) => place?.line === line && baseName(place.file || file) === baseName(file));
+}
+
+/** @param {Breakpoint[]} breakpoints @param {Place} place */
+export function toggleBreakpoint(breakpoints, place) {
+  const set = breakpointOn(breakpoints, place);
+  return command(set ? `delete ${set.id}` : `break line "${baseName(place.file)}:${place.line}"`);
+}
+
 /** @param {Scene} scene */
 export function sourceView(scene) {
   const { view, breakpoints } = scene.state;
@@ -39,11 +51,10 @@ export function sourceView(scene) {
   /** @param {string} text @param {number} index */
   const row = (text, index) => {
     const line = first + index + 1;
-    const breakpoint = breakpoints.find(({ place: on }) => on?.line === line && baseName(on.file || file) === baseName(file));
     const ranks = ranksAt.get(line) ?? [];
-    const toggle = () => void command(breakpoint ? `delete ${breakpoint.id}` : `break line "${baseName(file)}:${line}"`);
+    const toggle = () => void toggleBreakpoint(breakpoints, { file, line });
     return h("div.line", { class: line === frame?.line ? "current" : "", "data-reveal": line === place.line && `${file}:${line}` },
-      h("button.number", { class: breakpoint ? "stop" : "", tabindex: -1, disabled: !controls(), title: "Set or remove a breakpoint", onclick: toggle }, line),
+      h("button.number", { class: breakpointOn(breakpoints, { file, line }) ? "stop" : "", tabindex: -1, disabled: !controls(), title: "Set or remove a breakpoint", onclick: toggle }, line),
       h("code", {}, highlighted(text, file)),
       ranks.length > 0 && h("span.here", {}, ranks.slice(0, MOST_CHIPS).map((rank) => rankChip(rank, view.ranks[rank].state)),
         ranks.length > MOST_CHIPS && h("small", {}, `+${ranks.length - MOST_CHIPS}`)));

@@ -6,7 +6,7 @@ import { Easing, ink, reasonColour, showTip, Surface } from "./paint.js";
 import { AXIS, Frame, GUTTER, LANES, paintAxes, paintSheet, RIGHT } from "./sheet.js";
 import { command, query, redraw, seek, steers, store } from "./store.js";
 
-/** @import { Sheet } from "./protocol.js" */
+/** @import { Sheet, Summary } from "./protocol.js" */
 /** @import { Scene } from "./store.js" */
 
 const TALLEST_ROW = 96;
@@ -14,7 +14,7 @@ const THINNEST_ROW = 8;
 const NARROWEST_NS = 0.05;
 
 /** The stretch of time that every timeline shows, so that two runs share one axis. */
-const shown = { from: 0, to: 1, whole: 1, zoomed: false, run: 0, step: -1, path: true };
+const shown = { from: 0, to: 1, whole: 1, zoomed: false, run: -1, step: -1, path: true };
 
 /** @param {number} from @param {number} width */
 function moveWindow(from, width) {
@@ -36,6 +36,17 @@ export function panTime(share) {
   moveWindow(shown.from + share * (shown.to - shown.from), shown.to - shown.from);
 }
 
+/** Moves the cursor by a stretch of the time in view. @param {number} way */
+export function stride(way) {
+  const STRIDES = 40;
+  const { view } = store.scene?.state ?? {};
+  if (!view) return;
+  const target = Math.max(view.time_ns + (way * (shown.to - shown.from)) / STRIDES, 0);
+  void command(`goto ${target.toFixed(3)}ns`);
+  // Where nothing happens for longer than that, the cursor must still move on.
+  if (way > 0) void command("step");
+}
+
 export function fitTime() {
   timeline.rankZoom = earlierTimeline.rankZoom = 1;
   moveWindow(0, shown.whole);
@@ -46,12 +57,18 @@ export function togglePath() {
   redraw();
 }
 
+/** @param {Summary | undefined} run */
+function setupOf(run) {
+  return run?.outcome?.setup_ns ?? 0;
+}
+
 /** Keeps the window on the whole run, or where it is zoomed, on the cursor. @param {Scene} scene */
 function followRun({ run, state }) {
-  const end = Math.max(state.end_ns, store.page === "compare" ? (state.earlier_end_ns ?? 0) : 0, 1);
-  shown.whole = end * (run.outcome && run.outcome.status !== "ok" ? 1.3 : 1.005);
-  const [now, width] = [state.view.time_ns, shown.to - shown.from];
-  if (run.id !== shown.run || !shown.zoomed) Object.assign(shown, { from: 0, to: shown.whole, zoomed: false });
+  const [now, width, setup, comparing] = [state.view.time_ns, shown.to - shown.from, setupOf(run), store.page === "compare"];
+  const length = Math.max(state.end_ns - setup, comparing ? (state.earlier_end_ns ?? 0) - setupOf(run.earlier) : 0, 1);
+  shown.whole = setup + length * (run.outcome && run.outcome.status !== "ok" ? 1.3 : 1.005);
+  // A transport's set-up can dwarf the work, so it is shown only while the cursor is in it.
+  if (run.id !== shown.run || !shown.zoomed) Object.assign(shown, { from: comparing || now >= setup ? setup : 0, to: shown.whole, zoomed: false });
   else if (state.view.step !== shown.step && (now < shown.from || now > shown.to)) moveWindow(now - width * (now > shown.to ? 0.2 : 0.8), width);
   Object.assign(shown, { run: run.id, step: state.view.step });
 }
@@ -109,6 +126,12 @@ class Timeline {
     redraw();
   }
 
+  /** Shows ranks singly, or if they are so already, all at once. */
+  toggleGrouping() {
+    const READABLE_ROW = 24;
+    this.zoomRanks(this.rankZoom > 1 ? 1 / this.rankZoom : READABLE_ROW / (this.frame?.row ?? 1));
+  }
+
   /** @param {PointerEvent} event */
   click(event) {
     if (!this.frame || this.earlier || !steers()) return;
@@ -159,15 +182,18 @@ class Timeline {
     this.selected = state.view.selected;
     this.top = clamp(this.top, 0, Math.max(ranks - visible, 0));
     const each = Math.ceil(THINNEST_ROW / row);
+    // Two runs are aligned where their set-ups end.
+    const offset = earlier ? setupOf(run.earlier) - setupOf(run) : 0;
+    const window = { from: shown.from + offset, to: shown.to + offset, zero: store.page === "compare" ? setupOf(run) + offset : 0 };
     const viewport = {
-      from_ns: shown.from, to_ns: shown.to, columns: Math.ceil((surface.width - GUTTER - RIGHT) / 2),
+      from_ns: Math.max(window.from, 0), to_ns: window.to, columns: Math.ceil((surface.width - GUTTER - RIGHT) / 2),
       first_rank: Math.floor(this.top / each) * each, rows: Math.ceil(visible / each) + 1, ranks_per_row: each,
     };
     const dependsOn = [viewport, run.version, earlier ? state.earlier_end_ns : state.length];
     const sheet = query(`sheet ${earlier}`, { ask: "sheet", viewport, earlier }, dependsOn)?.sheet;
     if (sheet !== this.sheet) redraw(); // The legend depends on it.
     this.sheet = sheet;
-    return new Frame(surface, shown, this.top, row);
+    return new Frame(surface, window, this.top, row);
   }
 
   /** @param {Scene} scene */
@@ -181,7 +207,7 @@ class Timeline {
     if (!surface.canvas.isConnected || !surface.begin(description) || height <= AXIS) return;
     const frame = (this.frame = this.arrange(scene, ranks));
     this.easing.tick();
-    this.cursor = this.easing.toward(this.cursor, view.time_ns, 0.5 / frame.scale);
+    this.cursor = this.easing.toward(this.cursor, view.time_ns + frame.from - shown.from, 0.5 / frame.scale);
     paintAxes(frame, ranks, earlier ? -1 : view.selected, this.cursor);
     const event = earlier ? undefined : view.events.at(-1);
     if (this.sheet) {
@@ -205,7 +231,7 @@ class Timeline {
     const x = frame.x(this.cursor);
     if (x < GUTTER - 1 || x > surface.width) return;
     surface.fill(ink.accent, () => surface.pen.rect(x - 1, AXIS - 4, 2, surface.height));
-    surface.badge(time(this.cursor, 5), x, AXIS / 2 - 1, ink.accent, ink.panel);
+    surface.badge(time(this.cursor - frame.zero, 5), x, AXIS / 2 - 1, ink.accent, ink.panel);
     if (rank < 0 || frame.middle(rank, lane) < AXIS) return;
     const dot = () => surface.pen.arc(x, frame.middle(rank, lane), 4.5, 0, 2 * Math.PI);
     surface.stroke(ink.panel, 4, dot);
@@ -216,11 +242,13 @@ class Timeline {
 export const timeline = new Timeline(false);
 export const earlierTimeline = new Timeline(true);
 
-/** The legend and the buttons above a timeline. */
-export function timelineTools() {
+/** The legend and the buttons above a timeline. @param {Scene} scene */
+export function timelineTools({ run, state }) {
+  const setup = setupOf(run);
   const { sheet } = timeline;
   const reasons = (store.welcome?.reasons ?? []).filter(({ name }) => sheet?.reasons.includes(name));
   return [
+    state.view.time_ns < setup && steers() && h("button.skip", { onclick: () => void seek(`${setup}ns`) }, "Skip the set-up"),
     h("div.key.inline", {},
       reasons.map(({ name }) => h("span", {}, h("i", { style: `background:${reasonColour(name)}` }), name)),
       !sheet?.bins && h("span", {}, h("i.dotted"), "waiting"),

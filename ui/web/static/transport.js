@@ -37,7 +37,7 @@ export function transport({ run, state }) {
 async function submit(event) {
   event.preventDefault();
   const line = /** @type {HTMLInputElement} */ (event.target.elements[0]);
-  if ((await command(line.value, true)).error) return;
+  if ((await command(line.value.replace(/^:/, ""), true)).error) return;
   line.value = "";
   line.blur();
 }

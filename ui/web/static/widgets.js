@@ -38,7 +38,7 @@ export function panel(name, tabs, tools, byDefault = Object.keys(tabs)[0]) {
   const titles = Object.keys(tabs).map((tab, _, all) => (all.length === 1
     ? h("h2", {}, tab)
     : h("button.tab", { "aria-pressed": tab === chosen, "data-tab": tab, onclick: () => showTab(name, tab) }, tab)));
-  return h("section.panel", { class: `${name}-panel${enlarged ? " enlarged" : ""}`, "aria-label": chosen },
+  return h("section.panel", { class: `${name}-panel${enlarged ? " enlarged" : ""}`, "aria-label": chosen, "data-panel": name, tabindex: -1 },
     h("header", {}, titles, h("span.spacer"), tools,
       iconButton(enlarged ? "shrink" : "enlarge", enlarged ? "Show all panels" : "Enlarge", () => update({ enlarged: enlarged ? "" : name }))),
     h("div.body", { key: chosen }, tabs[chosen]()));
