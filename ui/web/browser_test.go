@@ -77,7 +77,7 @@ func evaluate[T any](p tab, expression string) T {
 func (p tab) await(format string, args ...any) {
 	p.Helper()
 	expression := fmt.Sprintf(format, args...)
-	for deadline := time.Now().Add(time.Minute); !evaluate[bool](p, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience * 2); !evaluate[bool](p, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.Fatalf("never true: %s\nThe page says: %q", expression, evaluate[string](p, "document.body.innerText"))
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +14,10 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"fabriclab/engine/trace"
+	"fabriclab/labs/course"
+	"fabriclab/labs/course/sandbox"
 	"fabriclab/labs/demo"
+	"fabriclab/labs/experiment/measure"
 	"fabriclab/labs/scenario"
 	"fabriclab/ui/report"
 )
@@ -28,6 +33,7 @@ func TestPage(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"five systems": testFiveSystems, "pointer": testPointer, "url": testURL, "form and comparison": testForm,
 		"class": testClass, "reconnect": testReconnect, "deadlock": testDeadlock, "export": testExport,
+		"charts": testCharts, "course": testCourse,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -40,7 +46,7 @@ func testFiveSystems(t *testing.T, browser context.Context) {
 	for i, system := range demo.All() {
 		page.click(`[data-page="gallery"]`)
 		page.click(fmt.Sprintf(".demo:nth-child(%d)", i+1))
-		page.awaitText(".run-page .narration", "Nothing has happened yet")
+		page.awaitCount(".run-page", 1)
 		page.awaitText(".scenario b", system.Scenario.Program)
 		log := must(system.Scenario.Record(t.Context())).Log
 		middle := log.Len() / 2
@@ -110,6 +116,60 @@ func testForm(t *testing.T, browser context.Context) {
 	page.awaitCount("canvas.timeline", 2)
 	page.awaitCount(".summary .split", 2)
 	page.awaitText(".summary code", "topology=ring:4")
+}
+
+func testCharts(t *testing.T, browser context.Context) {
+	s := serve(t, scenario.Scenario{Program: "scatter/linear", Ranks: 4}, Options{})
+	page := newTab(t, browser, s.URL+"#page=charts")
+	// open clicks the last point, and holds that its tooltip names what the opened run has.
+	open := func(points int, named func(*scenario.Result) string) {
+		page.click(".chart-form .primary")
+		page.awaitCount(".chart [role=link]", points)
+		tooltip := evaluate[string](page, `((point) => (point.onclick(), point.textContent))([...document.querySelectorAll(".chart [role=link]")].at(-1))`)
+		page.awaitCount(".run-page", 1)
+		if want := named(must(s.debugger.Scenario().Execute(t.Context()))); !strings.Contains(tooltip, want) {
+			t.Errorf("the point %q opens a run with %q", tooltip, want)
+		}
+		page.click(`[data-page="charts"]`)
+	}
+	page.choose(".chart-form .field:nth-child(1) input", "scatter/linear scatter/bin*")
+	page.choose(".chart-form .field:nth-child(2) input", "size=8..64")
+	open(8, func(r *scenario.Result) string { return fmt.Sprintf("%s\nsize=64B: %v", r.Plan.Program.Name, r.Time) })
+
+	page.click(`[data-tab="measure"]`)
+	page.choose(".chart-form select", "sparc5")
+	signature := must(measure.Run(t.Context(), scenario.Scenario{Machine: "sparc5"}, measure.Options{MaxSize: 8 << 10})).Signature
+	open(len(signature)*len(signature[0].Points), func(r *scenario.Result) string { return r.Plan.Scenario.Command("tui") })
+}
+
+// TestMain lets the test binary stand in for `lab course worker`.
+func TestMain(m *testing.M) {
+	if slices.Equal(os.Args[1:], []string{"course", "worker"}) {
+		if sandbox.Serve(os.Stdin, os.Stdout) != nil {
+			os.Exit(1)
+		}
+		return
+	}
+	m.Run()
+}
+
+func testCourse(t *testing.T, browser context.Context) {
+	directory, _, err := course.Init(t.TempDir(), "", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := serve(t, scenario.Scenario{Program: "pingpong"}, Options{Page: "course", Course: directory})
+	page := newTab(t, browser, s.URL)
+	page.awaitCount(".labs .row", len(directory.Pack.Labs))
+	page.click(".labs .row:nth-child(2)")
+	page.awaitText(".prose h1", "Lab 2")
+	page.click(".checks .actions button:nth-child(2)")
+	page.awaitCount(".hint", 1)
+	page.click(".checks .primary")
+	page.click(".check.failed .replay")
+	page.awaitCount(".finding", 1)
+	page.click(`[data-tab="Source"]`)
+	page.awaitText(".frames", "exchange.star")
 }
 
 func testClass(t *testing.T, browser context.Context) {

@@ -27,6 +27,10 @@ type Request struct {
 	Address string `json:"address"`
 	Lab     string `json:"lab"`
 	Check   int    `json:"check"`
+	// These describe a chart, over the scenario at Address.
+	Programs []string `json:"programs"`
+	Vary     []string `json:"vary"`
+	Layer    string   `json:"layer"`
 }
 
 // Answer has the ID of its Request, and the one thing that was asked for or an Error.
@@ -44,6 +48,7 @@ type Answer struct {
 	Matrix  *scene.Matrix  `json:"matrix,omitempty"`
 	Source  *Source        `json:"source,omitempty"`
 	Lesson  *Lesson        `json:"lesson,omitempty"`
+	Plot    *Plot          `json:"plot,omitempty"`
 }
 
 // Source is the text of a program's file.

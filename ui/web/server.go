@@ -52,17 +52,18 @@ type Server struct {
 	// URL gives control. ViewURL only follows the cursor.
 	URL, ViewURL string
 
-	options  Options
-	first    scenario.Scenario // as the command line gave it
-	debugger *debugger.Debugger
-	feed     *feed
-	tokens   map[Role]string
-	names    []string // besides IP addresses, the hosts that a request may name
-	local    bool
-	viewers  atomic.Int32
-	reports  sync.Map // the latest *checker.Report on each *pack.Lab
-	http     *http.Server
-	stop     context.CancelFunc
+	options   Options
+	first     scenario.Scenario // as the command line gave it
+	debugger  *debugger.Debugger
+	feed      *feed
+	tokens    map[Role]string
+	names     []string // besides IP addresses, the hosts that a request may name
+	local     bool
+	viewers   atomic.Int32
+	stopChart atomic.Pointer[context.CancelFunc]
+	reports   sync.Map // the latest *checker.Report on each *pack.Lab
+	http      *http.Server
+	stop      context.CancelFunc
 }
 
 // Serve starts a server, and makes the debugger run ahead. Closing the server leaves the debugger open.

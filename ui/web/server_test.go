@@ -169,6 +169,16 @@ func TestBrowserReachesOnlyNamedFiles(t *testing.T) {
 			t.Errorf("%s gives %+v", command, answer)
 		}
 	}
+	for _, request := range []Request{
+		{Ask: "sweep", Programs: []string{secret}}, {Ask: "sweep", Programs: []string{filepath.Join(filepath.Dir(c), "*")}},
+		{Ask: "sweep", Programs: []string{"pingpong"}, Vary: []string{" MACHINE = loggp," + secret}},
+		{Ask: "sweep", Programs: []string{"bcast/auto"}, Vary: []string{"rules=model," + secret}},
+		{Ask: "sweep", Programs: []string{"pingpong"}, Address: "machine=" + secret}, {Ask: "measure", Address: "machine=" + secret},
+	} {
+		if answer := page.ask(request); !strings.Contains(answer.Error, "only the command line") {
+			t.Errorf("%+v gives %+v", request, answer)
+		}
+	}
 	if answer := page.ask(Request{Ask: "source", File: secret, Step: debugger.End}); answer.Error == "" {
 		t.Errorf("the source of another file is given: %+v", answer)
 	}

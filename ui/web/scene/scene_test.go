@@ -81,3 +81,21 @@ func TestOnlyLinksThatWouldCrossANodeOrALinkAreBowed(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkupInAHandoutStaysText(t *testing.T) {
+	var flat func(Prose) string
+	flat = func(p Prose) string {
+		text := p.Href + p.Text
+		for _, child := range p.Children {
+			text += flat(child)
+		}
+		if p.Tag == "" {
+			return text
+		}
+		return p.Tag + "(" + text + ")"
+	}
+	got := flat(ReadMarkdown("# T\n\n<b>x</b> [a](javascript:f) [b](https://example.org/) `a\\*` \\* &lt;\n\n<script>f</script>\n"))
+	if want := "div(h1(T)p(<b>x</b> span(a) a(https://example.org/b) code(a\\*) * <)pre(<script>f</script>\n))"; got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}

@@ -55,9 +55,10 @@ function writeURL() {
   if (hash !== location.hash) history.replaceState(null, "", hash);
 }
 
-async function readURL() {
+/** @param {string} url as it was when the user gave it, since the page may have rewritten it by now */
+async function readURL(url) {
   urlRead = false;
-  const address = location.hash.slice(1);
+  const address = new URL(url).hash.slice(1);
   const fields = new URLSearchParams(address);
   update({ page: fields.get("page") ?? (fields.has("program") ? "run" : (store.welcome?.catalog?.page ?? "run")) });
   const refused = controls() && fields.has("program") && (await act({ ask: "open", address })).error;
@@ -89,14 +90,14 @@ async function connectionChanged(online) {
   if (!store.welcome) {
     store.welcome = (await store.ask({ ask: "welcome" })).welcome;
     // A command may take long, and the run is drawn meanwhile.
-    void readURL();
+    void readURL(location.href);
   }
   await watch();
 }
 
 startTheme();
 addEventListener("keydown", onKey);
-addEventListener("hashchange", readURL);
+addEventListener("hashchange", ({ newURL }) => void readURL(newURL));
 const packed = document.getElementById("replay")?.textContent;
 if (packed) {
   store.ask = await loadReplay(packed);

@@ -15,6 +15,7 @@
  * @property {Matrix} [matrix]
  * @property {Source} [source]
  * @property {Lesson} [lesson]
+ * @property {Plot} [plot]
  */
 
 /**
@@ -343,6 +344,13 @@
  */
 
 /**
+ * @typedef {object} Plot
+ * @property {string} svg
+ * @property {string[]} addresses
+ * @property {string} text
+ */
+
+/**
  * @typedef {object} Point
  * @property {number} x
  * @property {number} y
@@ -450,6 +458,9 @@
  * @property {string} address
  * @property {string} lab
  * @property {number} check
+ * @property {string[]} programs
+ * @property {string[]} vary
+ * @property {string} layer
  */
 
 /**

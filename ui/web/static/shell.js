@@ -1,5 +1,6 @@
 // The page's frame: the header, the run's panels and the dialogs.
 
+import { chartsPage } from "./charts.js";
 import { comparePage } from "./compare.js";
 import { coursePage } from "./course.js";
 import { h } from "./dom.js";
@@ -27,6 +28,7 @@ const PAGES = {
   gallery: { view: galleryPage, offered: controls },
   run: { view: runPage, offered: () => true },
   compare: { view: comparePage, offered: ({ run }) => controls() || Boolean(run.earlier) },
+  charts: { view: chartsPage, offered: controls },
   course: { view: coursePage, offered: () => Boolean(store.welcome?.catalog?.course) },
 };
 

@@ -1,0 +1,143 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"fabriclab/algorithms"
+	"fabriclab/labs/experiment/measure"
+	"fabriclab/labs/experiment/sweep"
+	"fabriclab/labs/scenario"
+	"fabriclab/ui/report"
+	"fabriclab/ui/web/scene"
+)
+
+// MaxChartPoints bounds a sweep that a page starts. lab sweep takes far more.
+const MaxChartPoints = 2000
+
+// anyBuiltIn stands in where only a machine is vetted.
+const anyBuiltIn = "pingpong"
+
+// Plot is a chart, drawn by the same code as `lab sweep --svg`.
+type Plot struct {
+	SVG string `json:"svg"`
+	// Addresses are the runs behind the chart's points, in the order that they are drawn.
+	Addresses []string `json:"addresses"`
+	Text      string   `json:"text"`
+}
+
+func plot(chart report.Chart, runs []scenario.Scenario, text string) (Answer, error) {
+	var picture strings.Builder
+	err := report.ChartSVG(&picture, chart)
+	p := &Plot{SVG: picture.String(), Addresses: []string{}, Text: text}
+	for _, s := range runs {
+		p.Addresses = append(p.Addresses, scene.Address(s))
+	}
+	return Answer{Plot: p}, err
+}
+
+// startChart stops the chart before it, so that only one at a time takes the cores.
+func (s *Server) startChart(ctx context.Context) context.Context {
+	ctx, stop := context.WithCancel(ctx)
+	if earlier := s.stopChart.Swap(&stop); earlier != nil {
+		(*earlier)()
+	}
+	return ctx
+}
+
+func (c client) stopChart(ctx context.Context, _ Request) (Answer, error) {
+	c.server.startChart(ctx)
+	return Answer{}, nil
+}
+
+func (c client) sweep(ctx context.Context, request Request) (Answer, error) {
+	s, err := c.server.guardedSweep(request)
+	if err != nil {
+		return Answer{}, err
+	}
+	if len(s.Points) > MaxChartPoints {
+		return Answer{}, fmt.Errorf("a chart here has up to %d points, and this one has %d; lab sweep takes more", MaxChartPoints, len(s.Points))
+	}
+	if s.Run(c.server.startChart(ctx), sweep.Options{}) != nil {
+		return Answer{}, nil
+	}
+	var runs []scenario.Scenario
+	_, curves := s.Curves()
+	for _, curve := range curves {
+		for _, point := range curve.Points {
+			runs = append(runs, point.Scenario)
+		}
+	}
+	return plot(report.SweepChart(s), runs, report.SweepFailures(s))
+}
+
+// guardedSweep vets programs and machines first, because laying a sweep out already reads their files.
+func (s *Server) guardedSweep(request Request) (*sweep.Sweep, error) {
+	guard := s.debugger.OnlyNamedFiles
+	base, err := s.scenarioAt(request.Address)
+	if err != nil {
+		return nil, err
+	}
+	var programs []string
+	for _, pattern := range request.Programs {
+		matching := slices.DeleteFunc(algorithms.Names(), func(name string) bool {
+			matches, _ := path.Match(strings.ToLower(pattern), name)
+			return !matches
+		})
+		if len(matching) == 0 {
+			matching = []string{pattern}
+		}
+		programs = append(programs, matching...)
+	}
+	var vetted []scenario.Scenario
+	for _, program := range programs {
+		base.Program = program
+		vetted = append(vetted, base)
+	}
+	for _, text := range request.Vary {
+		axis, _ := sweep.ParseAxis(text, func(string) bool { return false }) // New reports what is malformed.
+		// Lower case and not folding, because that is how Scenario.With reads the name.
+		if name := strings.ToLower(axis.Name); name == "machine" {
+			for _, value := range axis.Values {
+				vetted = append(vetted, scenario.Scenario{Program: anyBuiltIn, Machine: value.Text})
+			}
+		}
+	}
+	for _, each := range vetted {
+		if err := guard(each); err != nil {
+			return nil, err
+		}
+	}
+	laid, err := sweep.New(base, programs, request.Vary)
+	for i := 0; err == nil && i < min(len(laid.Points), MaxChartPoints); i++ {
+		err = guard(laid.Points[i].Scenario)
+	}
+	return laid, err
+}
+
+func (c client) measure(ctx context.Context, request Request) (Answer, error) {
+	base, err := c.server.scenarioAt(request.Address)
+	if base.Program = anyBuiltIn; err == nil {
+		err = c.server.debugger.OnlyNamedFiles(base)
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	ctx = c.server.startChart(ctx)
+	result, err := measure.Run(ctx, base, measure.Options{Layer: request.Layer})
+	if ctx.Err() != nil {
+		return Answer{}, nil
+	} else if err != nil {
+		return Answer{}, err
+	}
+	var runs []scenario.Scenario
+	for _, curve := range result.Signature {
+		for _, point := range curve.Points {
+			runs = append(runs, point.Scenario)
+		}
+	}
+	return plot(report.SignatureChart(result), runs, report.Measurement(result))
+}
