@@ -49,7 +49,7 @@ func onFloats[T float32 | float64](op syntax.Token, out, x, y fabric.Buffer) boo
 	case syntax.SLASHSLASH:
 		return each(out, x, y, func(a, b T) T { return T(math.Floor(float64(a / b))) })
 	case syntax.PERCENT:
-		return each(out, x, y, func(a, b T) T { return T(starlark.Float(a).Mod(starlark.Float(b))) })
+		return each(out, x, y, func(a, b T) T { return T(math.Copysign(float64(starlark.Float(a).Mod(starlark.Float(b))), float64(b))) })
 	}
 	return onNumbers[T](op, out, x, y)
 }

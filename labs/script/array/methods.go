@@ -2,6 +2,7 @@ package array
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"math/cmplx"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"fabriclab/fabric"
 	"fabriclab/labs/script/dialect"
 )
 
@@ -64,15 +66,12 @@ var methods = map[string]method{
 		}
 		return a.Convert(t)
 	}},
-	"view": {"dtype", func(a *Array, x starlark.Value) (_ starlark.Value, err error) {
-		b := a.span
-		if b.Type, err = ParseType(x); err != nil {
+	"view": {"dtype", func(a *Array, x starlark.Value) (starlark.Value, error) {
+		t, err := ParseType(x)
+		if err != nil {
 			return nil, err
 		}
-		if _, offset := b.Memory(); a.step != 1 || b.Size()%b.Type.Size() != 0 || offset%min(b.Type.Size(), 8) != 0 {
-			return nil, errors.New("view: the bytes must be contiguous, and begin and end on whole elements of the new type")
-		}
-		return Of(a.meter, b), nil
+		return a.View(t)
 	}},
 	"sum":  plain(func(a *Array) (starlark.Value, error) { return a.fold(syntax.PLUS, 0) }),
 	"prod": plain(func(a *Array) (starlark.Value, error) { return a.fold(syntax.STAR, 1) }),
@@ -180,4 +179,14 @@ func (a *Array) conjugate() (starlark.Value, error) {
 		}
 		return x, nil
 	})
+}
+
+// View returns the same bytes as elements of another type.
+func (a *Array) View(t fabric.Type) (starlark.Value, error) {
+	b := a.span
+	b.Type = t
+	if _, offset := b.Memory(); a.step != 1 || b.Size()%t.Size() != 0 || offset%partType(t).Size() != 0 {
+		return nil, fmt.Errorf("to be seen as %s, the bytes must be contiguous, and begin and end on whole elements", t)
+	}
+	return Of(a.meter, b), nil
 }

@@ -17,7 +17,7 @@ import (
 const stepsPerCall = 10
 
 // pure lists the calls that neither communicate nor take time.
-var pure = []string{"lab.zeros", "lab.ones", "lab.full", "lab.array", "lab.arange", "lab.param", "Datatype.Get_size", "Comm.Get_rank", "Comm.Get_size"}
+var pure = []string{"lab.zeros", "lab.ones", "lab.full", "lab.array", "lab.arange", "lab.frombuffer", "lab.param", "Datatype.Get_size", "Comm.Get_rank", "Comm.Get_size"}
 
 // Class is a type of object, or a module, whose Go value is a T. All ranks share its table.
 type Class[T any] struct {
@@ -130,6 +130,14 @@ func (o *Object[T]) Attr(name string) (starlark.Value, error) {
 		return m.field(o.Value), nil
 	case m.run != nil:
 		return &method[T]{self: o, signature: m.signature, run: m.run}, nil
+	}
+	// Send and send are both near "sned", and the case tells which was meant.
+	names := o.AttrNames()
+	if name == strings.ToLower(name) {
+		slices.Reverse(names)
+	}
+	if nearest := input.Nearest(name, names); nearest != "" {
+		return nil, fmt.Errorf("%s has no .%s field or method (did you mean .%s?)", o.Type(), name, nearest)
 	}
 	return nil, nil
 }

@@ -85,16 +85,15 @@ func (r *Rank) Stop(err error) {
 	if len(fault.Stack) == 0 {
 		fault = dialect.NewFault(r.current, fault.Message, fault.Hint)
 	}
-	finding := trace.Finding{Kind: trace.ScriptError, Hint: fault.Hint}
+	kind := trace.ScriptError
 	if limit := r.Meter.Exceeded; limit != nil {
-		fault.Message = limit.Message
-		finding.Kind, finding.Hint = trace.Limit, limit.Hint
+		kind = trace.Limit
+		limit.Reword(fault)
 		r.Fabric.Sim.Halt()
 	}
-	finding.Message = fault.Error()
 	at := fault.Position()
 	r.SetCall(r.Call(), &trace.Place{File: at.Filename(), Line: int(at.Line)})
-	r.Fail(finding)
+	r.Fail(trace.Finding{Kind: kind, Message: fault.Error(), Hint: fault.Hint})
 }
 
 // Check is Stop if there is an error.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -46,15 +47,23 @@ func (f *Fault) Position() syntax.Position {
 
 // Error gives the file, line and column, the message, and then the calls that led there.
 func (f *Fault) Error() string {
-	const framesShown = 8
-	text := fmt.Sprintf("%v: %s", f.Position(), f.Message)
+	const linesShown = 10
+	lines := []string{fmt.Sprintf("%v: %s", f.Position(), f.Message)}
 	for depth := 1; depth < len(f.Stack); depth++ {
-		if depth > framesShown {
-			return fmt.Sprintf("%s\nand %d more calls", text, len(f.Stack)-depth)
+		if len(lines) == linesShown {
+			lines = append(lines, fmt.Sprintf("and %d more calls", len(f.Stack)-depth))
+			break
 		}
-		text += fmt.Sprintf("\nin %s, called at %v", f.Stack.At(depth-1).Name, f.Stack.At(depth).Pos)
+		line, first := fmt.Sprintf("in %s, called at %v", f.Stack.At(depth-1).Name, f.Stack.At(depth).Pos), depth
+		for depth+1 < len(f.Stack) && f.Stack.At(depth+1) == f.Stack.At(depth) && f.Stack.At(depth).Name == f.Stack.At(first-1).Name {
+			depth++
+		}
+		if depth > first {
+			line += fmt.Sprintf(" (%d times)", depth-first+1)
+		}
+		lines = append(lines, line)
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // Explain words an error of Compile, of Run, or of a call of a script's function.
@@ -101,10 +110,10 @@ var runAdvice = []advice{
 	when(`by zero`, "", "check the divisor first; a rank may own no elements"),
 }
 
-// pythonOnly is tried on the line of a syntax error, once its strings are emptied and its comment is gone.
+// pythonOnly is tried on the line of a syntax error, once its strings are blanked and its comment is gone.
 var pythonOnly = []advice{
 	when(`^\s*(import|from)\b`, "import", `delete the line: MPI, lab and math are there already, lab.zeros and lab.array stand in for NumPy's, and load("file.star", "name") reads a file of your own`),
-	when(`\b([fF][rR]?|[rR][fF])""`, "f-strings", `write "x = {}".format(x), or "x = %d" % x`),
+	when(`\b([fF][rR]?|[rR][fF])"`, "f-strings", `write "x = {}".format(x), or "x = %d" % x`),
 	when(`[\w)\]]\s*\*\*`, "** operator", "write pow(x, y), or 1 << k for a power of two"),
 	when(`\bis\s+not\b`, "is operator", "write x != None"),
 	when(`\bis\b`, "is operator", "write x == None"),
@@ -152,10 +161,11 @@ func syntaxFault(problem syntax.Error, lines []string) *Fault {
 		if text[0] == '#' {
 			return ""
 		}
-		return `""`
+		return `"` + strings.Repeat(" ", utf8.RuneCountInString(text)-2) + `"`
 	})
 	for _, advice := range pythonOnly {
-		if advice.pattern.MatchString(line) {
+		if found := advice.pattern.FindStringIndex(line); found != nil {
+			at.Col = int32(1 + utf8.RuneCountInString(line) - utf8.RuneCountInString(strings.TrimLeft(line[found[0]:], " \t")))
 			return FaultAt(at, "Starlark has no "+advice.what, advice.hint)
 		}
 	}

@@ -43,9 +43,19 @@ const (
 )
 
 // Limit is the error of a script that has used up one of its limits.
-type Limit struct{ Message, Hint string }
+type Limit struct {
+	message, hint string
+	inCaller      bool // the call is to blame, not the line that it had reached
+}
 
-func (l *Limit) Error() string { return l.Message }
+func (l *Limit) Error() string { return l.message }
+
+// Reword makes a fault, which the limit brought about, tell of the limit.
+func (l *Limit) Reword(fault *Fault) {
+	if fault.Message, fault.Hint = l.message, l.hint; l.inCaller && len(fault.Stack) > 1 {
+		fault.Stack.Pop()
+	}
+}
 
 // Meter holds the limits that all the threads of one run share. Only one of them may run at a time.
 type Meter struct {
@@ -88,9 +98,10 @@ func report(thread *starlark.Thread) {
 	thread.Steps = 0
 	if limit := min(m.scaled(maxDepth), deepest); thread.CallStackDepth() > limit {
 		_ = m.exceed("give the recursion a case that ends it"+raiseSteps, "calls are nested more than %d deep", limit)
+		m.Exceeded.inCaller = true
 	}
 	if m.Charge(stepsPerReport) != nil {
-		thread.Cancel(m.Exceeded.Message)
+		thread.Cancel(m.Exceeded.message)
 	}
 }
 
@@ -101,7 +112,7 @@ func (m *Meter) scaled(limit int) int {
 
 func (m *Meter) exceed(hint, format string, args ...any) error {
 	if m.Exceeded == nil {
-		m.Exceeded, m.nextReview = &Limit{fmt.Sprintf(format, args...), hint}, 0
+		m.Exceeded, m.nextReview = &Limit{message: fmt.Sprintf(format, args...), hint: hint}, 0
 	}
 	return m.Exceeded
 }

@@ -81,8 +81,10 @@ func (p *printer) value(x starlark.Value) {
 	default:
 		if vector, ok := x.(Vector); ok && p.reads {
 			p.WriteString(vector.Text(true))
+		} else if text := x.String(); x.Type() == "range" && !strings.Contains(text, ",") {
+			p.WriteString(strings.Replace(text, "(", "(0, ", 1))
 		} else {
-			p.WriteString(x.String())
+			p.WriteString(text)
 		}
 	}
 }

@@ -6,24 +6,74 @@ import (
 	"math/cmplx"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"fabriclab/engine/trace"
+	"fabriclab/fabric"
 	"fabriclab/labs/script/array"
 	"fabriclab/labs/script/bind"
 	"fabriclab/labs/script/dialect"
 )
 
 func init() {
+	procedure("expect_sum(got, contributions, what?, tolerance?)", expectSum)
 	procedure("wrong(message, hint?)", func(c *bind.Call) { wrong(c, c.Text(0), c.Text(1)) })
 	procedure("expect(got, want, what?, tolerance?)", func(c *bind.Call) {
-		comparison := comparison{Call: c}
-		if c.Has(3) {
-			comparison.tolerance = c.Float(3)
-		}
-		if difference := comparison.differ(c.Value(0), c.Value(1), ""); difference != "" {
-			wrong(c, fmt.Sprintf("on rank %d, %s: %s", c.ID, cmp.Or(c.Text(2), "the result"), difference), "")
+		if difference := compare(c).differ(c.Value(0), c.Value(1), ""); difference != "" {
+			unexpected(c, difference)
 		}
 	})
+}
+
+func unexpected(c *bind.Call, difference string) {
+	wrong(c, fmt.Sprintf("on rank %d, %s: %s", c.ID, cmp.Or(c.Text(2), "the result"), difference), "")
+}
+
+// expectSum is expect for the sum of one number or buffer from each rank, and names the ranks that it lacks.
+func expectSum(c *bind.Call) {
+	const mostSearched = 12
+	got, parts, comparison := c.Value(0), c.Items(1), compare(c)
+	sum := func(has func(rank int) bool) (total starlark.Value, absent []int) {
+		total, err := dialect.Arithmetic(syntax.STAR, starlark.MakeInt(0), parts[0])
+		for rank := 0; rank < len(parts) && err == nil; rank++ {
+			if has(rank) {
+				total, err = dialect.Arithmetic(syntax.PLUS, total, parts[rank])
+			} else {
+				absent = append(absent, rank)
+			}
+		}
+		return bind.Must(c.Rank, total, err), absent
+	}
+	if len(parts) == 0 || sequence(parts[0]) != nil && parts[0].Type() != "buffer" {
+		c.Wrong(1, c.Value(1), "a list with a number or a buffer for each rank")
+	}
+	want, _ := sum(func(int) bool { return true })
+	difference := comparison.differ(got, want, "")
+	if difference == "" {
+		return
+	}
+	try := func(has func(rank int) bool) {
+		if partial, absent := sum(has); comparison.differ(got, partial, "") == "" {
+			unexpected(c, difference+"; it lacks the values of "+fabric.RankList(absent))
+		}
+	}
+	// The search is a courtesy, which must not turn the finding into a limit.
+	const affordable = 1 << 22
+	budget := affordable / len(parts) / max(starlark.Len(want)/64, 1) / c.Size()
+	for absent := 0; absent < min(len(parts), budget); absent++ {
+		try(func(rank int) bool { return rank != absent })
+	}
+	for absent := 1; len(parts) <= mostSearched && absent < min(1<<len(parts), budget); absent++ {
+		try(func(rank int) bool { return absent>>rank&1 == 0 })
+	}
+	unexpected(c, difference)
+}
+
+func compare(c *bind.Call) comparison {
+	if c.Has(3) {
+		return comparison{c, c.Float(3)}
+	}
+	return comparison{Call: c}
 }
 
 func wrong(c *bind.Call, message, hint string) {

@@ -39,6 +39,10 @@ func init() {
 	function("ones(n, dtype?)", func(c *bind.Call) starlark.Value { return full(c, starlark.MakeInt(1), dtype(c, 1, fabric.Float64)) })
 	function("full(n, value, dtype?)", func(c *bind.Call) starlark.Value { return full(c, c.Value(1), dtype(c, 2, array.TypeOf(c.Value(1)))) })
 	function("array(values, dtype?)", func(c *bind.Call) starlark.Value { return arrayOf(c, c.Value(0), dtype(c, 1, array.Infer)) })
+	function("frombuffer(buffer, dtype?)", func(c *bind.Call) starlark.Value {
+		view, err := bind.As[*array.Array](c, 0, "a buffer").View(dtype(c, 1, fabric.Float64))
+		return bind.Must(c.Rank, view, err)
+	})
 	function("arange(start, stop?, step?, dtype?)", arange)
 	function("random(n, key?, dtype?)", random)
 	function("param(name, default?)", param)

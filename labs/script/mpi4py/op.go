@@ -55,7 +55,7 @@ func choosing(takeSecond func(x, y starlark.Value) (bool, error)) func(x, y star
 }
 
 func bindLocating(name string, better syntax.Token, onBuffers func(value, index fabric.Type) *mpi.Op) {
-	publish(&operator{name, func(t fabric.Type) *mpi.Op { return onBuffers(t, t) }, choosing(func(x, y starlark.Value) (bool, error) {
+	choose := choosing(func(x, y starlark.Value) (bool, error) {
 		first, ok := x.(starlark.Indexable)
 		second, also := y.(starlark.Indexable)
 		if !ok || !also || first.Len() != 2 || second.Len() != 2 {
@@ -65,7 +65,14 @@ func bindLocating(name string, better syntax.Token, onBuffers func(value, index 
 			return starlark.Compare(syntax.LT, second.Index(1), first.Index(1))
 		}
 		return starlark.Compare(better, second.Index(0), first.Index(0))
-	})})
+	})
+	publish(&operator{name, func(t fabric.Type) *mpi.Op { return onBuffers(t, t) }, func(x, y starlark.Value) (starlark.Value, error) {
+		chosen, err := choose(x, y)
+		if pair, ok := chosen.(*starlark.List); ok && err == nil {
+			chosen = starlark.Tuple{pair.Index(0), pair.Index(1)}
+		}
+		return chosen, err
+	}})
 }
 
 func init() {
