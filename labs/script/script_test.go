@@ -77,7 +77,9 @@ func TestPythonThatStarlarkLacksIsTranslated(t *testing.T) {
 		"lab.zeros(2, 'int8')[0] = 200": "does not fit", "lab.arange(2)[:] += 0.5": "does not fit", "MPI.COMM_WORLD.Bcast(lab.zeros(4)[::2])": ".copy()",
 		`"%d %d" % x`: "room for 2", "math.sqrt(-1)": "domain", "fail('no', x)": "fail: no 1",
 	} {
-		t.Run(line, func(t *testing.T) { wantFinding(t, program(t, 3, "x = 1\n"+line+"\nx = 2\n"), trace.ScriptError, 2, advice) })
+		t.Run(line, func(t *testing.T) {
+			wantFinding(t, program(t, 3, "x = 1\n"+line+"\nx = 2\n"), trace.ScriptError, 2, advice)
+		})
 	}
 }
 
@@ -88,7 +90,9 @@ func TestBadArguments(t *testing.T) {
 		"c.Bcast(lab.zeros(1), algorithm='best')": "binomial", "c.Bcast(lab.zeros(1), algorithm='knomial', radix=1)": "radix",
 		"c.Allgatherv(lab.zeros(1), [lab.zeros(2), [1]])": "1 counts", "lab.ring('r', 4).set(4, 'full')": "0..3", "fm.send4(0, 'h', 1 << 40)": "words run",
 	} {
-		t.Run(line, func(t *testing.T) { wantFinding(t, program(t, 2, "c = MPI.COMM_WORLD\n"+line), trace.BadArgument, 2, text) })
+		t.Run(line, func(t *testing.T) {
+			wantFinding(t, program(t, 2, "c = MPI.COMM_WORLD\n"+line), trace.BadArgument, 2, text)
+		})
 	}
 }
 

@@ -54,6 +54,7 @@ func (f *filter) Binary(_ syntax.Token, x starlark.Value, _ starlark.Side) (star
 }
 
 var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
+	"$same":     func(_ *Meter, x starlark.Value) (starlark.Value, error) { return x, nil },
 	"$iterable": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return iterable(x), nil },
 	"$weighed":  func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.weigh(x) },
 	"$template": func(m *Meter, x starlark.Value) (starlark.Value, error) {

@@ -62,6 +62,10 @@ func (r *rewriter) block(statements []syntax.Stmt) []syntax.Stmt {
 			s.Vars, s.X, s.Body = r.target(s.Vars), filtered("$iterable", s.For, r.expr(s.X)), r.block(s.Body)
 		case *syntax.WhileStmt:
 			s.Cond, s.Body = r.expr(s.Cond), r.block(s.Body)
+			if _, plain := s.Cond.(*syntax.Ident); plain || isLiteral(s.Cond) {
+				// Only an operator has a position, and a limit must find one inside the loop.
+				s.Cond = filtered("$same", s.While, s.Cond)
+			}
 		case *syntax.ReturnStmt:
 			s.Result = r.expr(s.Result)
 		}
@@ -103,6 +107,11 @@ func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	s.RHS = &syntax.BinaryExpr{X: filtered("$inplace", s.OpPos, old), Op: s.Op - syntax.PLUS_EQ + syntax.PLUS, OpPos: s.OpPos, Y: s.RHS}
 	s.Op = syntax.EQ
 	return before
+}
+
+func isLiteral(e syntax.Expr) bool {
+	_, ok := e.(*syntax.Literal)
+	return ok
 }
 
 func sameName(a, b syntax.Expr) bool {
