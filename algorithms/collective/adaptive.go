@@ -1,6 +1,7 @@
 package collective
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,7 +15,7 @@ import (
 
 func adaptiveProgram(kind Kind) *program.Program {
 	params := []program.Param{
-		{Name: "window", Kind: program.Count, Default: "4", Least: 1, Help: "calls between the ranks' agreements on how long a call takes"},
+		{Name: "window", Kind: program.Count, Least: 1, Help: "calls between the ranks' agreements on how long a call takes (default: at least 4, and so that agreeing adds about 5%)"},
 		{Name: "threshold", Kind: program.Count, Default: "25", Least: 1, Help: "the change in that time, in percent, that makes them try other algorithms"},
 	}
 	return NewProgram(kind, "adaptive", "times its calls, and changes algorithm when the machine changes", params, driveAdaptive)
@@ -22,7 +23,7 @@ func adaptiveProgram(kind Kind) *program.Program {
 
 // adaptation is what the ranks of one run have in common.
 type adaptation struct {
-	window, threshold int
+	threshold int
 	// Rank 0 keeps the history, for the report.
 	agreements, switches int
 	history              [][]string
@@ -32,13 +33,13 @@ type adaptation struct {
 // times that all ranks have agreed on, so all of them change algorithm at the same call.
 type adaptor struct {
 	*adaptation
-	size       int
-	candidates []estimate // by the model's cost
-	current    int
-	calls      int         // since the last agreement
-	spent      engine.Time // in those calls, by this rank's own clock
-	usual      engine.Time // what a call should take; 0 until the next agreement says
-	measured   bool        // usual is more than the model's guess
+	size, window int
+	candidates   []estimate // by the model's cost
+	current      int
+	calls        int         // since the last agreement
+	spent        engine.Time // in those calls, by this rank's own clock
+	usual        engine.Time // what a call should take; 0 until the next agreement says
+	measured     bool        // usual is more than the model's guess
 
 	// During a survey, each candidate is timed for one call.
 	surveying    bool
@@ -128,14 +129,17 @@ func (a *adaptor) tell(c *mpi.Comm, format string, args ...any) {
 }
 
 func driveAdaptive(w *Workload) (*Driver, error) {
-	shared := &adaptation{window: w.Params.Int("window"), threshold: w.Params.Int("threshold"), history: [][]string{{"at", "size", "decision"}}}
+	shared := &adaptation{threshold: w.Params.Int("threshold"), history: [][]string{{"at", "size", "decision"}}}
 	m, adaptors := modelOf(w.Fabric), map[int][]adaptor{}
+	const leastWindow = 4
+	agreement := m.cost(usual(KindAllreduce, "recursive-doubling"), w.Size(), 8)
 	for _, size := range w.Sizes {
 		if adaptors[size] != nil {
 			continue
 		}
 		candidates := bestOfEach(m.ranking(w.question(size)))
-		adaptors[size] = slices.Repeat([]adaptor{{adaptation: shared, size: size, candidates: candidates, usual: candidates[0].cost}}, w.Size())
+		window := cmp.Or(w.Params.Int("window"), max(leastWindow, int(Times(20, agreement)/max(candidates[0].cost, 1))))
+		adaptors[size] = slices.Repeat([]adaptor{{adaptation: shared, size: size, window: window, candidates: candidates, usual: candidates[0].cost}}, w.Size())
 		shared.history = append(shared.history, []string{"0ns", units.Size(size), fmt.Sprintf("the ranks start with %v, the model's choice", candidates[0].Choice)})
 	}
 	return &Driver{

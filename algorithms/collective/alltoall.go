@@ -12,14 +12,19 @@ import (
 func linearAlltoall(c *mpi.Comm, call *Call) {
 	rank, size, out, in := c.Rank(), c.Size(), call.sendBlocks(c), call.recvBlocks(c)
 	c.Copy(in.at(rank), out.at(rank))
-	requests := make([]*mpi.Request, 0, 2*size)
+	requests := make([]*mpi.Request, 0, size)
 	for distance := 1; distance < size; distance++ {
 		source := pattern.Behind(rank, distance, size)
 		requests = append(requests, c.Irecv(in.at(source), source, tag))
 	}
 	for distance := 1; distance < size; distance++ {
 		dest := pattern.Ahead(rank, distance, size)
-		requests = append(requests, c.Isend(out.at(dest), dest, tag))
+		// An eager send does not wait for its receiver, so it needs no request.
+		if block := out.at(dest); block.Size() <= c.Fabric.Machine.EagerLimit {
+			c.Send(block, dest, tag)
+		} else {
+			requests = append(requests, c.Isend(block, dest, tag))
+		}
 	}
 	mpi.Waitall(requests...)
 }

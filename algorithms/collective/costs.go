@@ -26,7 +26,21 @@ func (j job) segments() (size, further int) {
 
 // stream is the time between segments at a rank that receives one and sends it to some children.
 func (j job) stream(size, children int) engine.Time {
+	if j.Receive == "cpu" && children > 1 {
+		// A send cannot start while the CPU takes in the next segment.
+		return j.intake(size) + Times(children, j.turn(size))
+	}
 	return max(Times(children, j.turn(size)), j.intake(size)+Times(children, j.SendOverhead))
+}
+
+// backlog estimates what a chain loses where CPUs receive. Its head sends faster than the
+// others can pass segments on, and each of them takes in what has piled up before it sends.
+// The pile grows steadily, so it is taken at half its final height.
+func (j job) backlog(size, further int) engine.Time {
+	if j.Receive != "cpu" || size > j.EagerLimit {
+		return 0
+	}
+	return Times(max(j.p-2, 0), Times(further, j.stream(size, 1)-j.turn(size))/2)
 }
 
 // doubling is the rounds in which a run of blocks grows from one to count.
@@ -89,7 +103,7 @@ func (j job) binaryBcast() engine.Time {
 
 func (j job) pipelineBcast() engine.Time {
 	size, further := j.segments()
-	return Times(j.p-1, j.message(size)) + Times(further, j.stream(size, 1))
+	return Times(j.p-1, j.message(size)) + Times(further, j.stream(size, 1)) + j.backlog(size, further)
 }
 
 func (j job) scatterAllgatherBcast() engine.Time {
@@ -109,7 +123,12 @@ func (j job) absorb(size int) engine.Time {
 }
 
 func (j job) linearReduce() engine.Time {
-	return j.message(j.n) + j.reduce(j.n) + Times(j.p-2, j.absorb(j.n))
+	each := j.absorb(j.n)
+	if j.Receive == "dma" && j.n <= j.EagerLimit {
+		// All but the first arrive before their receive, and must be copied into place.
+		each = max(each, j.intake(j.n)+j.copy(j.n)+j.reduce(j.n))
+	}
+	return j.message(j.n) + j.reduce(j.n) + Times(j.p-2, each)
 }
 
 func (j job) binomialReduce() engine.Time {
@@ -123,7 +142,7 @@ func (j job) pipelineReduce() engine.Time {
 	if size > j.EagerLimit && j.handshake > 0 {
 		period = j.absorb(size) + j.turn(size)
 	}
-	return Times(j.p-1, j.message(size)+j.reduce(size)) + Times(further, period)
+	return Times(j.p-1, j.message(size)+j.reduce(size)) + Times(further, period) + j.backlog(size, further)
 }
 
 func (j job) rabenseifnerReduce() engine.Time    { return j.folded(1) + j.halving(2) }
@@ -172,8 +191,11 @@ func (j job) recursiveDoublingAllgather() engine.Time {
 }
 
 func (j job) linearAlltoall() engine.Time {
-	perPeer := j.SendOverhead + j.intake(j.n)
-	return j.copy(j.n) + max(j.message(j.n)+Times(j.p-2, j.gap(j.n)), Times(j.p-1, perPeer))
+	if j.Receive == "dma" {
+		// Each rank pays for all its receives once the last has landed.
+		return j.copy(j.n) + j.message(j.n) + Times(j.p-2, j.gap(j.n)+j.intake(j.n))
+	}
+	return j.copy(j.n) + max(j.message(j.n)+Times(j.p-2, j.gap(j.n)), Times(j.p-1, j.SendOverhead+j.intake(j.n)))
 }
 
 func (j job) bruckAlltoall() engine.Time {

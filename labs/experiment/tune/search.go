@@ -10,7 +10,7 @@ import (
 // search finds the rules for one collective and rank count.
 //
 // Times jump, as at the eager limit, so the winner at two sizes need not win
-// between them. But a time hardly ever falls as the size grows. So a candidate
+// between them. But a time seldom falls as the size grows. So a candidate
 // is safe on a whole stretch of sizes if, at the top, it is within the tolerance
 // of what every other took at the bottom. A stretch where none is safe is
 // halved, and only the candidates that might still win are tried in the middle.
@@ -21,6 +21,10 @@ type search struct {
 	forOpenMPI    bool
 	open, settled []stretch
 }
+
+// Where messages change places in a queue, a time does fall. So candidates that trail by
+// less than deepestFall percent stay in the running until a stretch is narrow: a part in so many of its size.
+const deepestFall, narrow = 25, 8
 
 // stretch is the sizes above low, up to and including high.
 type stretch struct {
@@ -80,11 +84,12 @@ func (s *search) best(size int) int {
 	return best
 }
 
-// rivals lists the candidates that might beat one by more than the tolerance somewhere on a stretch.
-func (s *search) rivals(st stretch, winner int) []int {
+// rivals lists the candidates that one might trail by more than a percentage somewhere on a stretch.
+func (s *search) rivals(st stretch, winner, percent int) []int {
 	var rivals []int
+	ceiling := max(s.time(winner, st.high), st.floor[winner])
 	for i, floor := range st.floor {
-		if s.trial(i, st.high) != s.trial(winner, st.high) && floor+floor/100*engine.Time(s.tolerance) < s.time(winner, st.high) {
+		if s.trial(i, st.high) != s.trial(winner, st.high) && floor+floor/100*engine.Time(percent) < ceiling {
 			rivals = append(rivals, i)
 		}
 	}
@@ -101,8 +106,9 @@ func (s *search) refine() {
 			}
 		}
 		winner := s.best(st.high)
-		rivals := s.rivals(st, winner)
-		if len(rivals) == 0 || st.high-st.low == s.unit {
+		rivals := s.rivals(st, winner, -deepestFall)
+		safe := len(rivals) == 0 || st.high-st.low <= st.low/narrow && len(s.rivals(st, winner, s.tolerance)) == 0
+		if safe || st.high-st.low == s.unit {
 			s.settled = append(s.settled, st)
 			continue
 		}
