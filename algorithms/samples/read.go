@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -72,10 +73,18 @@ func read(path string, mostColumns int) ([]complex128, error) {
 }
 
 var (
-	startsAsNumber = regexp.MustCompile(`^["'\s]*[-+−]?[.,]?\d`)
-	nonFinite      = regexp.MustCompile(`(?i)^["'\s]*([-+]?(nan|inf)\b|#[A-Z/0]+[!?]|#N/A)`)
-	wordy          = regexp.MustCompile(`\pL{2}`)
+	// A damaged first sample must be refused, and not passed over as a title.
+	looksLikeData = regexp.MustCompile(`^["'\s]*[-+−]?(\d*[.,]\d|\d+([eE][-+]?\d+)?["'\s]*($|[,;|\t]| +[-+.\d]))|^\PL*\pN\PL*$`)
+	missingValue  = regexp.MustCompile(`(?i)^["'\s]*([-+]?(nan|inf|infinity)|n/?a|null|none|[-?]|#[A-Z/0]+[!?]|#N/A)["'\s]*($|[,;|\t])`)
 )
+
+// namesColumns reports whether a line is a header of known names, after which all is data.
+func namesColumns(line string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|\t", r) }),
+		func(heading string) bool {
+			return role(heading) == "real" && !strings.Contains(strings.TrimSpace(heading), " ")
+		})
+}
 
 // readRows returns the last line above the numbers, and the lines from there on that are not blank or comments.
 func readRows(path string) (header row, rows []row, err error) {
@@ -88,10 +97,8 @@ func readRows(path string) (header row, rows []row, err error) {
 			case strings.Trim(text, ",;\t\" \x1a") == "" || strings.HasPrefix(strings.ToLower(text), "sep="):
 			case len(rows) == MaxRows:
 				return input.Errorf(path, line, "more than the limit of %d samples", MaxRows)
-			case nonFinite.MatchString(text):
-				rows = append(rows, row{text, line})
-			case text[0] == '#':
-			case rows == nil && (!startsAsNumber.MatchString(text) || wordy.MatchString(text)):
+			case text[0] == '#' && !missingValue.MatchString(text):
+			case rows == nil && !namesColumns(header.text) && !looksLikeData.MatchString(text) && !missingValue.MatchString(text):
 				header = row{text, line}
 			default:
 				rows = append(rows, row{text, line})
@@ -122,11 +129,11 @@ func findSeparator(path string, header row, rows []row) (rune, error) {
 			return separator, nil
 		}
 	}
-	if len(strings.Fields(strings.NewReplacer(", ", ",", " ,", ",").Replace(rows[0].text))) > 1 {
-		return ' ', nil
-	}
 	if headings := split(nil, header.text, ','); len(headings) > 1 && !strings.Contains(header.text, ";") && role(headings[0])+role(headings[1]) != "" {
 		return ',', nil
+	}
+	if len(strings.Fields(strings.NewReplacer(", ", ",", " ,", ",").Replace(rows[0].text))) > 1 {
+		return ' ', nil
 	}
 	// What is left is one column with decimal commas, or two columns of whole numbers.
 	var single, pair, long row
@@ -182,7 +189,7 @@ func findColumns(path string, header row, separator rune) (realColumn, imagColum
 	switch {
 	case len(headings) < 2:
 		return 0, 1, nil
-	case columns["real"] >= 0 && (columns["imag"] >= 0 || columns["axis"] >= 0 || headings[0] == ""):
+	case columns["real"] >= 0 && (columns["imag"] >= 0 || columns["axis"] >= 0 || headings[0] == "" || !strings.HasPrefix(strings.ToLower(headings[columns["real"]]), "re")):
 		return columns["real"], columns["imag"], nil
 	case len(headings) == 2 && (columns["axis"] == 0 || headings[0] == ""):
 		return 1, -1, nil

@@ -26,7 +26,7 @@ func TestSignalsAsPeopleSaveThem(t *testing.T) {
 		{[]complex128{0.5 - 1i, -2 + 0.25i}, []string{
 			"0.5,-1\n-2,0.25", "\ufeffreal,imag\r\n0.5,-1\r\n\r\n-2,0.25\r\n,\r\n", "My signal, take 2\n\nRe;Im\n0,5;-1\n-2;0,25\n",
 			"0.5\t-1\r-2\t0.25\r", "5e-1 -1\n# a note\n-2  .25\n", "\"0,5\",\"-1\"\n\"-2\",\"0,25\"\n", "imag,real\n-1,0.5\n0.25,-2\n",
-			",real,imag\n0,0.5,-1\n1,-2,0.25\n", "2024 run\n0.5, −1\n-2, 0.25\n", "sep=;\n0.5;-1\n-2;0.25\n",
+			",real,imag\n0,0.5,-1\n1,-2,0.25\n", "2024 run\n0.5, −1\n-2, 0.25\n", "real,imag,note\n0.5,-1,first one\n-2,0.25,ok\n", "sep=;\n0.5;-1\n-2;0.25\n",
 		}},
 		{[]complex128{0.05, -2}, []string{"0.05\n-2\n", "0,05\n-2\n", "value\n0,05\n-2\n", "time,signal\n0,0.05\n1,-2\n", "0.05,\n-2,\n"}},
 		{[]complex128{1 + 2i, 3 + 4i}, []string{"1,2\n3,4\n", "real,imag\n1,2\n3,4\n"}},
@@ -41,12 +41,15 @@ func TestSignalsAsPeopleSaveThem(t *testing.T) {
 
 func TestDoubtfulSignalsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"1,25\n2\n":       ":1: \"1,25\" could be one number with a decimal comma",
-		"1.5\nabc\n":      ":2: \"abc\" is not a finite number",
-		"NaN\n1\n":        ":1: \"NaN\" is not a finite number",
-		"1.0,2.0,3.0\n":   ":1: 3 columns",
-		"real,imag\n":     "no samples",
-		"a,b,c\n1.0,2,3 ": ":1: 3 columns; head the ones to read",
+		"1,25\n2\n":          ":1: \"1,25\" could be one number with a decimal comma",
+		"1.5\nabc\n":         ":2: \"abc\" is not a finite number",
+		"N/A\n1\n":           ":1: \"N/A\" is not a finite number",
+		"~1.5\n1\n":          ":1: \"~1.5\" is not a finite number",
+		"real\nabout 2\n1\n": ":2: \"about\" is not a finite number",
+		"NaN\n1\n":           ":1: \"NaN\" is not a finite number",
+		"1.0,2.0,3.0\n":      ":1: 3 columns",
+		"real,imag\n":        "no samples",
+		"a,b,c\n1.0,2,3 ":    ":1: 3 columns; head the ones to read",
 	} {
 		if _, err := readText(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

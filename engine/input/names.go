@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -15,14 +16,15 @@ func Nearest(name string, known []string) string {
 		return ""
 	}
 	name = strings.ToLower(name)
-	best, bestDistance := "", max(2, len(name)/3)+1
+	length := utf8.RuneCountInString(name)
+	best, bestDistance := "", max(2, length/3)+1
 	for _, candidate := range known {
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(name, lower)
 		if len(name) >= 3 && strings.Contains(lower, name) {
 			distance = min(distance, 2)
 		}
-		if distance < min(bestDistance, len(name)) {
+		if distance < min(bestDistance, length) {
 			best, bestDistance = candidate, distance
 		}
 	}

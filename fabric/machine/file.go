@@ -64,6 +64,9 @@ func parse(file, text string, depth int) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(tables) == 1 && tables[0].Settings == nil {
+		return nil, input.Errorf(file, 0, "the file sets nothing; start with a line such as extends = %q", Default)
+	}
 	m, err := base(file, tables[0].Settings, depth)
 	if err != nil {
 		return nil, err
