@@ -25,7 +25,7 @@ linters:
             - {pkg: crypto/rand, desc: randomness comes from the scenario's seed}
     forbidigo:
       forbid:
-        - {pattern: '^rand\.(N|Int|Uint|Float|Perm|Shuffle|Norm|Exp).*$', msg: use a seeded generator}
+        - {pattern: '^rand\.(N$|Int|Uint|Float|Perm|Shuffle|Norm|Exp)', msg: use a seeded generator}
 formatters:
   enable: [gofmt]
 run:

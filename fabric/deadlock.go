@@ -15,6 +15,11 @@ const ranksTold = 8
 func (r *Rank) Strand(w Waiter) {
 	r.stopped, r.cause = r.End()
 	r.state, r.waiter = blocked, w
+	if r.Fabric.Log != nil {
+		ended := r.cause
+		r.recordBlock(w)
+		r.cause = ended
+	}
 }
 
 // reportDeadlock reports the ranks that are still blocked, if there are any.

@@ -3,6 +3,9 @@
 package fabric
 
 import (
+	"path"
+	"reflect"
+
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric/machine"
@@ -117,6 +120,15 @@ func Layer[T any](f *Fabric, create func(*Fabric) *T) *T {
 	created := create(f)
 	f.layers = append(f.layers, created)
 	return created
+}
+
+// LayersUsed names the packages whose layers have been opened: "mpi", "rdma".
+func (f *Fabric) LayersUsed() []string {
+	var names []string
+	for _, layer := range f.layers {
+		names = append(names, path.Base(reflect.TypeOf(layer).Elem().PkgPath()))
+	}
+	return names
 }
 
 // Auditor is a layer that looks for leftovers after a run that ended cleanly.

@@ -74,7 +74,7 @@ func read(path string, mostColumns int) ([]complex128, error) {
 
 var (
 	// A damaged first sample must be refused, and not passed over as a title.
-	looksLikeData = regexp.MustCompile(`^["'\s]*[-+−]?(\d*[.,]\d|\d+([eE][-+]?\d+)?["'\s]*($|[,;|\t]| +[-+.\d]))|^\PL*\pN\PL*$`)
+	looksLikeData = regexp.MustCompile(`^["'\s]*[-+−]?(\d*[.,]\d|\d+([eE][-+]?\d+)?["'\s]*($|[,;|\t]| +[-+.\d]))|^\PL*\pN\PL*$|^\S+ [-+]?\d+[.,]\d+$`)
 	missingValue  = regexp.MustCompile(`(?i)^["'\s]*([-+]?(nan|inf|infinity)|n/?a|null|none|[-?]|#[A-Z/0]+[!?]|#N/A)["'\s]*($|[,;|\t])`)
 )
 

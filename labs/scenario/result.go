@@ -42,6 +42,7 @@ type Result struct {
 
 	Plan     *Plan             `json:"-"`
 	Topology topology.Topology `json:"-"`
+	Layers   []string          `json:"-"`
 	Events   int64             `json:"-"`
 	// Setup is the instant of the trace from which the times above count.
 	Setup engine.Time `json:"-"`
@@ -71,7 +72,7 @@ func (r *Run) conclude() *Result {
 		instance.Drained()
 	}
 	result := &Result{
-		Plan: r.Plan, Topology: f.Topology, Events: f.Sim.Fired(), Setup: f.SetupEnd(), Messages: f.Messages, Bytes: f.Bytes,
+		Plan: r.Plan, Topology: f.Topology, Layers: f.LayersUsed(), Events: f.Sim.Fired(), Setup: f.SetupEnd(), Messages: f.Messages, Bytes: f.Bytes,
 		Model: instance.Model, Formula: instance.Formula, Report: program.Report{Metrics: map[string]float64{}},
 	}
 	if f.Conclude(); len(f.Findings()) == 0 && !f.TimingOnly {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"fabriclab/algorithms"
@@ -48,13 +49,19 @@ func listMachine(m *machine.Machine) MachineListing {
 }
 
 func (l Listing) String() string {
+	var params []string // of the programs so far in one family
 	var programs, machines, shapes [][]string
-	for _, p := range l.Programs {
-		var names []string
+	for i, p := range l.Programs {
+		family, _, _ := strings.Cut(p.Name, "/")
+		programs = append(programs, []string{p.Name, p.Summary})
 		for _, param := range p.Params {
-			names = append(names, param.Name)
+			if !slices.Contains(params, param.Name) {
+				params = append(params, param.Name)
+			}
 		}
-		programs = append(programs, []string{p.Name, p.Summary}, []string{"", "  -p " + strings.Join(names, ", ")})
+		if i+1 == len(l.Programs) || !strings.HasPrefix(l.Programs[i+1].Name, family+"/") {
+			programs, params = append(programs, []string{"", "  -p " + strings.Join(params, ", ")}), nil
+		}
 	}
 	for _, m := range l.Machines {
 		machines = append(machines, []string{m.Name, m.Description})

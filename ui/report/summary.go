@@ -9,11 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 
 	"fabriclab/engine"
 	"fabriclab/engine/input"
 	"fabriclab/engine/trace"
 	"fabriclab/engine/units"
+	"fabriclab/fabric/machine"
 	"fabriclab/labs/scenario"
 )
 
@@ -32,8 +34,18 @@ func Summary(result *scenario.Result) string {
 	return input.Visible(text.String())
 }
 
+// field writes a named line, folded to the width of a small terminal.
 func field(text *strings.Builder, name, format string, args ...any) {
-	fmt.Fprintf(text, "%-9s"+format+"\n", append([]any{name}, args...)...)
+	const nameWidth, width = 9, 80
+	line := fmt.Sprintf("%-*s", nameWidth-1, name)
+	for word := range strings.FieldsSeq(fmt.Sprintf(format, args...)) {
+		if len(line) > nameWidth && utf8.RuneCountInString(line+word) >= width {
+			text.WriteString(line + "\n")
+			line = strings.Repeat(" ", nameWidth-1)
+		}
+		line += " " + word
+	}
+	text.WriteString(line + "\n")
 }
 
 func writePrinted(text *strings.Builder, result *scenario.Result) {
@@ -55,7 +67,7 @@ func writeSetting(text *strings.Builder, result *scenario.Result) {
 		title += ", " + param.Name + "=" + param.Text
 	}
 	field(text, "Program", "%s", title)
-	field(text, "Machine", "%s on %s; receive %s, progress %s, rendezvous %s", m.Name, result.Topology.Shape().Spec, m.Receive, m.Progress, m.Rendezvous)
+	field(text, "Machine", "%s on %s; receive=%s progress=%s rendezvous=%s", m.Name, result.Topology.Shape().Spec, m.Receive, m.Progress, m.Rendezvous)
 	overhead := m.Get("send_overhead")
 	if m.ReceiveOverhead != m.SendOverhead {
 		overhead += "/" + m.Get("receive_overhead")
@@ -65,6 +77,17 @@ func writeSetting(text *strings.Builder, result *scenario.Result) {
 		field(text, "", "links %s, %v a hop, packets of %s", m.Get("link_bandwidth"), m.HopLatency, m.Get("packet_size"))
 	}
 	field(text, "", "arithmetic %s, copy %s, reduce %s, noise %v", m.Get("flop_rate"), m.Get("copy_bandwidth"), m.Get("reduce_bandwidth"), m.Noise)
+	for _, layer := range result.Layers {
+		var figures []string
+		for _, key := range machine.Keys() {
+			if name, ofLayer := strings.CutPrefix(key.Name, layer+"_"); ofLayer && m.Get(key.Name) != key.Default && m.Get(key.Name) != "0ns" {
+				figures = append(figures, name+"="+m.Get(key.Name))
+			}
+		}
+		if figures != nil {
+			field(text, "", "%s: %s", layer, strings.Join(figures, " "))
+		}
+	}
 	if len(m.Changes) > 0 {
 		field(text, "", "%s during the run, from %v", units.Count(len(m.Changes), "change"), m.Changes[0].At)
 	}
