@@ -18,13 +18,14 @@ const framesPerSecond = 30
 // Play moves the cursor forwards at its speed, until a breakpoint, a finding, the end,
 // Pause or any other move. From the end it starts again.
 func (d *Debugger) Play() {
-	atEnd := d.Cursor().AtEnd()
+	from := d.Cursor()
+	atEnd, start := from.AtEnd(), from.Recording.Start()
 	d.update(func(c *Cursor) {
 		if c.Playing || d.closed {
 			return
 		}
-		if atEnd {
-			c.Step = 0
+		if atEnd && c.Recording == from.Recording {
+			c.Step = start
 		}
 		ctx, cancel := context.WithCancel(context.Background())
 		c.Playing, d.stopPlaying = true, cancel

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric/topology"
 	"fabriclab/labs/scenario"
@@ -123,6 +124,22 @@ func (r *Recording) Len() (length trace.Step) {
 
 // Result returns nil until the run has ended.
 func (r *Recording) Result() *scenario.Result { return r.result.Load() }
+
+// Setup returns when the run's one-time set-up ended: 0 if it has none, and until the run has ended.
+func (r *Recording) Setup() engine.Time {
+	if result := r.Result(); result != nil {
+		return result.Setup
+	}
+	return 0
+}
+
+// Start returns the first step at the Setup time, or 0.
+func (r *Recording) Start() (step trace.Step) {
+	if setup := r.Setup(); setup > 0 {
+		r.Read(func(log *trace.Log) { step = min(log.StepAt(setup-1)+1, log.Len()) })
+	}
+	return step
+}
 
 // Read holds the engine still while read looks at the log. Calls must not nest.
 func (r *Recording) Read(read func(*trace.Log)) {

@@ -20,22 +20,25 @@ type Guard func(scenario.Scenario) error
 func (d *Debugger) Scenario() scenario.Scenario { return d.Cursor().Recording.Plan.Scenario }
 
 // RunAhead makes this run and every later one go on to its end in the background,
-// and open at its first finding unless the cursor has been moved by then.
+// and open at its first finding, or else after its set-up, unless the cursor has been moved by then.
 func (d *Debugger) RunAhead() {
 	d.update(func(c *Cursor) {
 		if !d.ahead {
 			d.ahead = true
-			go d.openAtFinding(c.Recording)
+			go d.runToEnd(c.Recording)
 		}
 	})
 }
 
-func (d *Debugger) openAtFinding(r *Recording) {
+func (d *Debugger) runToEnd(r *Recording) {
 	r.Request(End)
 	<-r.stopped
 	to, found := r.firstFinding()
+	if !found {
+		to.step = r.Start()
+	}
 	d.update(func(*Cursor) {
-		if found && !d.moved {
+		if !d.moved {
 			d.arrive(r, to)
 		}
 	})
@@ -71,7 +74,7 @@ func (d *Debugger) Replace(s scenario.Scenario, guard Guard) error {
 			d.named = append(d.named, s)
 		}
 		if d.ahead {
-			go d.openAtFinding(recording)
+			go d.runToEnd(recording)
 		}
 	})
 	return nil
@@ -155,7 +158,13 @@ func files(s scenario.Scenario) []File {
 // Differences lists the settings in which a run differs from another, as NAME=VALUE.
 func (r *Recording) Differences(other *Recording) []string {
 	theirs := other.settings()
-	return slices.DeleteFunc(r.settings(), func(setting string) bool { return slices.Contains(theirs, setting) })
+	return slices.DeleteFunc(r.settings(), func(setting string) bool {
+		// A default of a parameter that the other program lacks is no choice of the user's.
+		name, _, _ := strings.Cut(setting, "=")
+		_, ours := r.Plan.Program.Param(name)
+		_, shared := other.Plan.Program.Param(name)
+		return slices.Contains(theirs, setting) || ours && !shared && !slices.Contains(r.Plan.Scenario.Params, setting)
+	})
 }
 
 func (r *Recording) settings() []string {

@@ -1,14 +1,13 @@
 package tui
 
 import (
-	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/labs/debugger"
 	"fabriclab/ui/tui/canvas"
 	"fabriclab/ui/tui/pane"
 )
 
-const compareHelp = `Both runs share one time axis and one cursor.
+const compareHelp = `Both runs share one time axis and one cursor. Each counts from the end of its set-up.
 
 → ←  L H   move by an event of this run, or by a stretch of time
 space      play, pause
@@ -23,6 +22,7 @@ type compareScreen struct {
 	*app
 	from      screen
 	axis      pane.Axis
+	scale     pane.Scale
 	timelines [2]pane.Timeline
 }
 
@@ -31,7 +31,7 @@ func (a *app) showCompare() {
 		a.complain(debugger.ErrNoEarlierRun)
 	} else if _, showing := a.screen.(*compareScreen); !showing {
 		c := &compareScreen{app: a, from: a.screen}
-		c.timelines = [2]pane.Timeline{{Axis: &c.axis, Compared: true}, {Axis: &c.axis, Compared: true}}
+		c.timelines = [2]pane.Timeline{{Axis: &c.axis, Shared: &c.scale}, {Axis: &c.axis, Shared: &c.scale}}
 		a.screen = c
 	}
 }
@@ -60,11 +60,12 @@ func (c *compareScreen) key(key string) {
 func (c *compareScreen) earlierScene(now *pane.Scene) *pane.Scene {
 	then := &pane.Scene{Cursor: now.Cursor, Path: c.session.paths[now.Earlier], Do: now.Do}
 	then.Recording, then.Rank = now.Earlier, min(now.Rank, now.Earlier.Plan.Ranks-1)
-	if now.Step > 0 {
-		then.Recording.Read(func(log *trace.Log) { then.Step = log.StepAt(now.View.Time) })
+	then.Lag, then.Step = now.Recording.Setup()-now.Earlier.Setup(), now.Earlier.Start()
+	if now.Step > now.Start {
+		then.Recording.Read(func(log *trace.Log) { then.Step = log.StepAt(now.View.Time - then.Lag) })
 	}
 	then.View = then.Recording.View(then.Step, then.Rank)
-	then.View.Time = now.View.Time
+	then.View.Time = now.View.Time - then.Lag
 	return then
 }
 
@@ -73,26 +74,23 @@ func (c *compareScreen) draw(area canvas.Area) {
 	scenes := [2]*pane.Scene{c.earlierScene(now), now}
 	drawHeader(area.Row(0), canvas.Styled(canvas.Bold, "Compare  ").Add(canvas.Accent|canvas.Bold, now.Recording.Verdict(now.Earlier)), nil)
 	c.session.drawPosition(area.Row(1), now)
-	var end engine.Time
+	c.scale = pane.Scale{Ranks: max(now.Recording.Plan.Ranks, now.Earlier.Plan.Ranks)}
 	for _, scene := range scenes {
-		scene.Recording.Read(func(log *trace.Log) { end = max(end, log.End()) })
+		scene.Recording.Read(func(log *trace.Log) { c.scale.Length = max(c.scale.Length, log.End()-scene.Recording.Setup()) })
 	}
 	_, body := area.SplitTop(2)
-	ranks := max(now.Recording.Plan.Ranks, now.Earlier.Plan.Ranks)
 	const splitRows = 1
-	height := min(c.timelines[0].Height(ranks, body.H/2-splitRows-2)+splitRows+2, body.H/2)
+	height := min(c.timelines[0].Height(c.scale.Ranks, body.H/2-splitRows-2)+splitRows+2, body.H/2)
 	for i, scene := range scenes {
 		box := body.Sub(0, i*height, body.W, height)
 		inside := drawBox(box, []string{"Earlier: ", "Now: "}[i]+scene.Recording.Distinction(scenes[1-i].Recording), i == 1)
 		box.Sub(0, 0, box.W-2, 1).Right(0, canvas.Styled(canvas.Bold, " "+scene.Recording.Outcome()+" "))
 		plot, split := inside.SplitTop(inside.H - splitRows)
-		timeline := &c.timelines[i]
-		timeline.Until, timeline.LabelRanks = end, ranks
-		caption := timeline.Draw(plot, scene)
+		caption := c.timelines[i].Draw(plot, scene)
 		if scene.Path != nil {
 			var bar canvas.Line
 			x := split.Text(1, 0, "by cause ", canvas.Dim)
-			bar, caption = pane.Split(scene.Path, end, split.W-x)
+			bar, caption = pane.Split(scene.Path, c.scale.Length, split.W-x)
 			split.Line(x, 0, bar)
 		}
 		drawCaption(box, caption)

@@ -78,7 +78,7 @@ func (s *courseShelf) hints() []hint {
 	if s.labs == nil {
 		return []hint{{"enter", "start", "enter"}}
 	}
-	return []hint{{"e", "edit", "e"}, {"enter", "check", "enter"}, {"d", "debug", "d"}, {"t", "hint", "t"}, {"v", "handout", "v"}}
+	return []hint{{"v", "read", "v"}, {"e", "edit", "e"}, {"enter", "check", "enter"}, {"d", "debug", "d"}, {"t", "hint", "t"}}
 }
 
 var labMarks = map[course.State]canvas.Span{
@@ -140,6 +140,7 @@ func (s *courseShelf) key(key string, item int) {
 		s.after(err)
 	case "v":
 		delete(s.pages, lab.ID)
+		s.reading = true
 		s.after(nil)
 	case "X":
 		s.prompt = &prompt{label: "Reset " + lab.ID + "? Your work goes to a backup. Type yes: ", field: newField(""), accept: func(answer string) {

@@ -14,6 +14,7 @@ tab  1-3    go to another list
 enter       open a demo, fill in a program's form, or check a lab
 /           search the programs
 PgDn PgUp   scroll the text on the right
+z           give it the whole screen
 esc         back to the run that is open
 q           quit
 
@@ -21,7 +22,7 @@ In the course:
 e           edit the lab's file in $VISUAL or $EDITOR
 d           debug the check that failed
 t           take the next hint
-v           view the handout again
+v           view the handout on the whole screen
 X           reset the lab; your work is kept in a backup`
 
 // shelf is one of the home screen's lists.
@@ -48,6 +49,8 @@ type home struct {
 	// left is the run that the user came from, if any.
 	left    *runScreen
 	opening bool
+	// reading gives the text on the right the whole screen.
+	reading bool
 }
 
 func newHome(a *app) *home {
@@ -73,6 +76,9 @@ func (h *home) hints() []hint {
 	if h.form != nil {
 		return h.form.hints()
 	}
+	if h.reading {
+		return append([]hint{{"↑↓", "scroll", "down"}, {"space", "page", " "}, {"esc", "lists", "esc"}}, h.shelves[h.focus].hints()...)
+	}
 	hints := append(h.shelves[h.focus].hints(), hint{"↑↓", "choose", "down"}, hint{"tab", "list", "tab"}, hint{"q", "quit", "q"}, hint{"/", "search", "/"})
 	if h.left != nil {
 		hints = append(hints, hint{"esc", "back to the run", "esc"})
@@ -81,7 +87,7 @@ func (h *home) hints() []hint {
 }
 
 func (h *home) choose(shelf, item int) {
-	h.focus, h.scroll, h.form = (shelf+len(h.shelves))%len(h.shelves), canvas.Scroll{}, nil
+	h.focus, h.scroll, h.form, h.reading = shelf, canvas.Scroll{}, nil, false
 	h.chosen[h.focus] = max(min(item, len(h.shelves[h.focus].items())-1), 0)
 }
 
@@ -92,9 +98,17 @@ func (h *home) turnTo(shelf int) {
 
 func (h *home) key(key string) {
 	item, items := h.chosen[h.focus], len(h.shelves[h.focus].items())
+	if key == " " {
+		key = "pgdown"
+	}
+	if h.reading && h.scroll.Key(key) {
+		return
+	}
 	switch key {
 	case "q":
 		h.quit()
+	case "z":
+		h.reading = !h.reading
 	case "down":
 		if item+1 >= items && h.focus+1 < len(h.shelves) {
 			h.choose(h.focus+1, 0)
@@ -122,7 +136,9 @@ func (h *home) key(key string) {
 	case "/":
 		h.programs.search()
 	case "esc":
-		if h.programs.filter != "" {
+		if h.reading {
+			h.reading = false
+		} else if h.programs.filter != "" {
 			h.programs.narrow("")
 		} else if h.left != nil {
 			h.screen = h.left
@@ -161,6 +177,20 @@ func (h *home) draw(area canvas.Area) {
 	drawHeader(area.Row(0), canvas.Styled(canvas.Plain, "A debugger for a supercomputer's network"), nil)
 	_, body := area.SplitTop(1)
 	lists, detail := body.SplitLeft(min(max(body.W*2/5, 39), 56, body.W/2))
+	if h.reading {
+		detail = body
+	} else {
+		h.drawShelves(lists)
+	}
+	if h.form != nil {
+		h.form.draw(detail)
+		return
+	}
+	title, lines := h.shelves[h.focus].detail(h.chosen[h.focus], min(detail.W-4, 110))
+	h.scroll.Draw(drawBox(detail, title, h.reading), lines)
+}
+
+func (h *home) drawShelves(lists canvas.Area) {
 	demos, rest := lists.SplitTop(len(h.shelves[0].items()) + 2)
 	// The course's list grows when it has the focus, if it needs to.
 	courseRows := min(len(h.course.items())+2, rest.H/2)
@@ -171,12 +201,6 @@ func (h *home) draw(area canvas.Area) {
 	for i, box := range []canvas.Area{demos, programs, labs} {
 		h.drawShelf(box, i)
 	}
-	if h.form != nil {
-		h.form.draw(detail)
-		return
-	}
-	title, lines := h.shelves[h.focus].detail(h.chosen[h.focus], min(detail.W-4, 100))
-	h.scroll.Draw(drawBox(detail, title, false), lines)
 }
 
 func (h *home) drawShelf(box canvas.Area, index int) {
@@ -223,7 +247,7 @@ func (demoShelf) detail(item, width int) (string, []canvas.Line) {
 	for _, part := range [][2]string{
 		{"What to watch", d.Watch},
 		{"How", "Enter opens the run. Space plays it, the arrows step it both ways, and y asks why."},
-		{"Then try", ":" + d.Try + ", and C to compare the two runs."},
+		{"Then try", "Press s, for `" + d.Try + "`, then C to compare the two runs."},
 		{"From the shell", d.Scenario.Command("tui")},
 	} {
 		lines = append(append(append(lines, canvas.Styled(canvas.Accent|canvas.Bold, part[0])), canvas.Paragraphs(canvas.Plain, part[1], width)...), nil)

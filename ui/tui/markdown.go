@@ -36,7 +36,13 @@ func (m markdown) block(node ast.Node, width int) (lines []canvas.Line) {
 	switch node := node.(type) {
 	case *ast.Heading:
 		return m.inline(node, canvas.Accent|canvas.Bold).Wrap(width)
-	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
+	case *ast.FencedCodeBlock:
+		// Wrapping would scramble a diagram.
+		for row := range strings.Lines(string(node.Lines().Value(m))) {
+			lines = append(lines, canvas.Styled(canvas.Green, row))
+		}
+		return lines
+	case *ast.CodeBlock, *ast.HTMLBlock:
 		return indented("  ", canvas.Paragraphs(canvas.Green, string(node.Lines().Value(m)), width-2))
 	case *ast.Blockquote:
 		return indented("│ ", m.blocks(node, width-2))

@@ -179,6 +179,7 @@ func (s *session) look() *pane.Scene {
 		scene.Journey = new(c.Recording.Journey(c.Element, c.Step))
 	}
 	scene.Cursor, scene.Path, scene.Breakpoints, scene.Do = c, s.paths[c.Recording], s.Breakpoints(), s.command
+	scene.Start = c.Recording.Start()
 	return scene
 }
 

@@ -14,11 +14,11 @@ type Axis struct {
 	cursor engine.Time
 }
 
-// Fit returns the stretch to show of a run that ends at some time. A cursor that has moved out of sight brings it along.
-func (a *Axis) Fit(end, cursor engine.Time) trace.Interval {
-	a.end = max(end, engine.Nanosecond)
-	if !a.zoomed {
-		a.window = trace.Interval{To: a.end}
+// Fit returns the stretch to show, which is the whole one unless zoomed. A cursor that has moved out of sight brings it along.
+func (a *Axis) Fit(whole trace.Interval, cursor engine.Time) trace.Interval {
+	a.end = max(whole.To, whole.From+engine.Nanosecond)
+	if !a.zoomed || a.window.From >= a.end {
+		a.window = trace.Interval{From: whole.From, To: a.end}
 	} else if length := a.length(); cursor != a.cursor && (cursor < a.window.From || cursor > a.window.To) {
 		a.show(cursor-length/2, length)
 	}
@@ -31,7 +31,7 @@ func (a *Axis) length() engine.Time { return a.window.To - a.window.From }
 func (a *Axis) show(from, length engine.Time) {
 	length = min(max(length, engine.Nanosecond), a.end)
 	from = min(max(from, 0), a.end-length)
-	a.window, a.zoomed = trace.Interval{From: from, To: from + length}, length < a.end
+	a.window, a.zoomed = trace.Interval{From: from, To: from + length}, true
 }
 
 // zoom scales the window, and keeps one time where it is.
@@ -76,9 +76,10 @@ func columnOf(v trace.Viewport, t engine.Time) int {
 	return min(int(v.Column(t)), v.Columns-1)
 }
 
-// drawRuler labels round times, and points at the cursor.
-func drawRuler(a canvas.Area, v trace.Viewport, cursor int) {
+// drawRuler labels round times since an origin, and points at the cursor.
+func drawRuler(a canvas.Area, v trace.Viewport, origin engine.Time, cursor int) {
 	const leastColumns = 12
+	v.From, v.To = v.From-origin, v.To-origin
 	step := engine.Time(1)
 	for i := 0; v.Column(v.From+step) < leastColumns && step < engine.Horizon; i++ {
 		step = step * []engine.Time{4, 5, 4}[i%3] / 2 // 1, 2, 5, 10

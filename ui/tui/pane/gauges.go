@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,8 +27,9 @@ func (g *Gauges) Draw(a canvas.Area, s *Scene) canvas.Line {
 	const mostRanks = 16
 	var lines []canvas.Line
 	if s.Journey != nil {
-		for _, text := range s.Recording.Tell(*s.Journey) {
-			lines = append(lines, canvas.Styled(holderMark.style, text).Wrap(a.W)...)
+		told := s.Recording.Tell(*s.Journey)
+		for _, text := range slices.Delete(told, 1, max(len(told)-a.H/4, 1)) {
+			lines = append(lines, canvas.Styled(holderMark.style, text))
 		}
 	}
 	for i := range min(len(s.View.Ranks), mostRanks) {
@@ -59,7 +61,7 @@ func rankHeading(s *Scene, rank, width int) []canvas.Line {
 		line = line.Add(canvas.Dim, " · "+view.Phase)
 	}
 	if rank != s.Rank {
-		return []canvas.Line{nil, line}
+		return []canvas.Line{line}
 	}
 	if view.Waits == "" {
 		return []canvas.Line{line, nil}
@@ -74,18 +76,9 @@ func gaugeLines(s *Scene, gauges []trace.Reading, width int) (lines []canvas.Lin
 			nameWidth = max(nameWidth, min(canvas.Width(g.Name), width/2))
 		}
 	}
-	// A group's gauges come together, where its first one was declared.
-	order := map[string]int{}
-	for i, g := range slices.Backward(gauges) {
-		order[g.Group+"/"], order["/"+g.Name] = i, i
-	}
-	place := func(g trace.Reading) int {
-		if g.Group != "" {
-			return order[g.Group+"/"]
-		}
-		return order["/"+g.Name]
-	}
-	slices.SortStableFunc(gauges, func(a, b trace.Reading) int { return place(a) - place(b) })
+	slices.SortStableFunc(gauges, func(a, b trace.Reading) int {
+		return cmp.Or(prominence(b)-prominence(a), strings.Compare(a.Group, b.Group))
+	})
 	for i, g := range gauges {
 		name := canvas.Styled(canvas.Plain, " "+canvas.Pad(g.Name, nameWidth)+" ")
 		if g.Changed == s.Step {
@@ -106,6 +99,14 @@ func gaugeLines(s *Scene, gauges []trace.Reading, width int) (lines []canvas.Lin
 		}
 	}
 	return lines
+}
+
+// prominence puts first what is particular to a program, and last the match queues that most programs have.
+func prominence(g trace.Reading) int {
+	if g.Group != "" {
+		return 2
+	}
+	return map[trace.GaugeKind]int{trace.Ring: 4, trace.Counter: 3, trace.Array: 1}[g.Kind]
 }
 
 // cellsListed bounds the entries that are spelled out under a gauge; `show` lists them all.
@@ -153,6 +154,7 @@ func queueLines(name canvas.Line, g trace.Reading, width int) []canvas.Line {
 
 func counterLines(name canvas.Line, g trace.Reading) []canvas.Line {
 	goal := g.Capacity
+	g.Cells = slices.SortedStableFunc(slices.Values(g.Cells), func(a, b trace.Cell) int { return cmp.Compare(a.Threshold, b.Threshold) })
 	for _, cell := range g.Cells {
 		if g.Capacity == 0 {
 			goal = max(goal, cell.Threshold)
@@ -217,11 +219,15 @@ func arrayLines(name canvas.Line, g trace.Reading, element, width int) []canvas.
 		if cell.Origin <= element && element < cell.Origin+cell.Count {
 			text, style = string(holderMark.glyph)+text, style|canvas.Reverse
 		}
+		note := cellNote(cell)
+		if note != "" && (i == 0 || cellNote(g.Cells[i-1]) != note) {
+			runs = runs.Add(canvas.Dim, note+"[")
+		}
 		if runs = runs.Add(style, text); cell.Home != g.Rank {
 			runs = runs.Addf(canvas.Dim, "@%d", cell.Home)
 		}
-		if note := cellNote(cell); note != "" && (i+1 == len(g.Cells) || cellNote(g.Cells[i+1]) != note) {
-			runs = runs.Add(canvas.Dim, " ("+note+")")
+		if note != "" && (i+1 == len(g.Cells) || cellNote(g.Cells[i+1]) != note) {
+			runs = runs.Add(canvas.Dim, "]")
 		}
 		runs, next, count = runs.Add(canvas.Plain, " "), cell.Key+cell.Count, count+cell.Count
 	}

@@ -50,7 +50,8 @@ func (g *gridLayout) place(node int) image.Point {
 
 // fitGrid finds the roomiest layout that fits, and its extent.
 func fitGrid(shape topology.Shape, room image.Point) (g gridLayout, extent image.Point, fits bool) {
-	g = gridLayout{dims: shape.Dims, across: len(shape.Dims) - 1, down: len(shape.Dims) - 2, label: digits(shape.Nodes-1) + 1}
+	dims := slices.DeleteFunc(slices.Clone(shape.Dims), func(size int) bool { return size == 1 })
+	g = gridLayout{dims: dims, across: len(dims) - 1, down: len(dims) - 2, label: digits(shape.Nodes-1) + 1}
 	if g.size(g.down) > g.size(g.across) {
 		g.across, g.down = g.down, g.across
 	}
@@ -156,8 +157,8 @@ func drawGrid(a canvas.Area, s *Scene) canvas.Line {
 		a.Set(at.X, at.Y, arrow, packetStyle)
 	}
 	legend := slices.Concat(stateLegend(s), mark{'►', packetStyle}.legend("packet"), mark{acrossGlyphs[heavy], loadStyles[heavy]}.legend("busy"))
-	if len(shape.Dims) > 2 {
-		legend = append(legend, mark{'◊', packetStyle}.legend("to another plane")...)
+	if len(g.dims) > 2 {
+		legend = append(legend, mark{'◊', packetStyle}.legend("off plane")...)
 	}
 	return legend
 }

@@ -4,6 +4,7 @@ package pane
 import (
 	"fmt"
 
+	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/labs/debugger"
 	"fabriclab/ui/tui/canvas"
@@ -17,6 +18,10 @@ type Scene struct {
 	Path        *trace.Path
 	Journey     *debugger.Journey
 	Breakpoints []debugger.Breakpoint
+	// Start is the step at which the run proper starts, after any set-up.
+	Start trace.Step
+	// Lag is how much later the debugger's clock is than this run's, in an earlier run that is compared.
+	Lag engine.Time
 	// Do queues a debugger command.
 	Do func(line string)
 }

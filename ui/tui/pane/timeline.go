@@ -1,7 +1,9 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"sort"
 
 	"fabriclab/engine"
@@ -33,18 +35,21 @@ var laneSets = [][]lane{
 // manyRanks is the most that a timeline starts by showing one by one.
 const manyRanks = 32
 
+// Scale is what two timelines need to line up. Each counts time from the end of its own set-up.
+type Scale struct {
+	Length engine.Time
+	Ranks  int
+}
+
 // Timeline draws what each rank's CPU and NIC do over time.
 type Timeline struct {
 	Axis *Axis
-	// Until, if it is later than the run's end, extends the axis, so that two runs can share it.
-	Until engine.Time
-	// LabelRanks, if it is more than the run's ranks, widens the labels likewise.
-	LabelRanks int
-	// Compared puts the whole run in sight: all ranks, and what lies after the cursor undimmed.
-	Compared bool
+	// Shared is set where two runs are compared. All ranks are then in sight, and nothing is dimmed.
+	Shared *Scale
 
 	regrouped, hidePath bool
 	top, page, group    int
+	origin              engine.Time // the run's time at the axis's zero
 	binned              struct {
 		binKey
 		rows []trace.Row
@@ -92,31 +97,25 @@ func (t *Timeline) Adjust(key string) bool {
 func (t *Timeline) Draw(a canvas.Area, s *Scene) (caption canvas.Line) {
 	ranks, room := len(s.View.Ranks), max(a.H-2, 1)
 	t.group = 1
-	if (ranks > manyRanks || t.Compared) != t.regrouped {
+	if (ranks > manyRanks || t.Shared != nil) != t.regrouped {
 		t.group = divideUp(ranks, room)
 	}
 	rows := divideUp(ranks, t.group)
 	lanes := laneSets[min(max(room/rows, 1), len(laneSets))-1]
 	t.page = room / len(lanes)
 	t.top = canvas.Window(t.top, s.Rank/t.group, t.page, rows)
-	labelWidth := digits(max(ranks, t.LabelRanks)-1) + 7
-	if t.group > 1 || t.LabelRanks > 0 {
-		labelWidth += max(digits(max(ranks, t.LabelRanks)-1)-3, 0) + 1
-	}
-	labels, plot := a.SplitLeft(labelWidth)
+	number := digits(cmp.Or(t.Shared, &Scale{Ranks: ranks}).Ranks - 1)
+	labels, plot := a.SplitLeft(max(number+7, 2*number+4))
 	if plot.W == 0 {
 		return nil
 	}
 	s.Recording.Read(func(log *trace.Log) {
-		viewport := trace.Viewport{
-			Interval: t.Axis.Fit(max(log.End(), t.Until), s.View.Time), Columns: plot.W,
-			FirstRank: t.top * t.group, Rows: t.page, RanksPerRow: t.group,
-		}
+		viewport := trace.Viewport{Interval: t.stretch(s, log.End()), Columns: plot.W, FirstRank: t.top * t.group, Rows: t.page, RanksPerRow: t.group}
 		if key := (binKey{log, log.Len(), viewport}); key != t.binned.binKey {
 			t.binned.binKey, t.binned.rows = key, log.Timeline(viewport)
 		}
 		p := t.newPainter(log, s, viewport)
-		drawRuler(plot, viewport, p.cursor)
+		drawRuler(plot, viewport, t.origin, p.cursor)
 		p.drawPath(labels.Row(1), plot.Row(1))
 		for i, row := range t.binned.rows {
 			for j, lane := range lanes {
@@ -129,18 +128,32 @@ func (t *Timeline) Draw(a canvas.Area, s *Scene) (caption canvas.Line) {
 		caption = p.legend()
 		t.listen(labels, plot, s, viewport)
 	})
-	if t.page < rows {
-		labels.Text(0, 0, fmt.Sprintf("↕ %d", ranks), canvas.Dim)
+	if below := rows - t.top - t.page; below > 0 {
+		labels.Text(0, 0, fmt.Sprintf("↓%d more", below), canvas.Dim)
+	} else if t.top > 0 {
+		labels.Text(0, 0, fmt.Sprintf("↑%d more", t.top), canvas.Dim)
 	}
 	return caption
 }
 
+// stretch returns the time to show. A set-up may dwarf the run, so it is in sight only while the cursor is in it.
+func (t *Timeline) stretch(s *Scene, end engine.Time) trace.Interval {
+	whole := trace.Interval{To: end}
+	if setup := s.Recording.Setup(); t.Shared != nil {
+		t.origin, whole.To = setup, t.Shared.Length
+	} else if s.View.Time >= setup {
+		whole.From = setup
+	}
+	shown := t.Axis.Fit(whole, s.View.Time-t.origin)
+	return trace.Interval{From: shown.From + t.origin, To: shown.To + t.origin}
+}
+
 func (t *Timeline) listen(labels, plot canvas.Area, s *Scene, v trace.Viewport) {
-	seek := func(x, _ int) { s.Do(fmt.Sprintf("goto %dps", int64(timeAt(v, float64(x)+0.5)))) }
+	seek := func(x, _ int) { s.Do(fmt.Sprintf("goto %dps", int64(timeAt(v, float64(x)+0.5)+s.Lag))) }
 	plot.On(canvas.Click, seek)
 	plot.On(canvas.Drag, seek)
-	plot.On(canvas.WheelUp, func(x, _ int) { t.Axis.zoom(0.75, timeAt(v, float64(x))) })
-	plot.On(canvas.WheelDown, func(x, _ int) { t.Axis.zoom(1/0.75, timeAt(v, float64(x))) })
+	plot.On(canvas.WheelUp, func(x, _ int) { t.Axis.zoom(0.75, timeAt(v, float64(x))-t.origin) })
+	plot.On(canvas.WheelDown, func(x, _ int) { t.Axis.zoom(1/0.75, timeAt(v, float64(x))-t.origin) })
 	labels.OnWheel(func(turn int) { s.selectRank(s.Rank + turn*t.group) })
 }
 
@@ -176,7 +189,7 @@ type painter struct {
 
 func (t *Timeline) newPainter(log *trace.Log, s *Scene, v trace.Viewport) *painter {
 	p := &painter{log: log, cursor: columnOf(v, s.View.Time), ahead: v.Columns, steps: make([]trace.Step, v.Columns)}
-	if !t.Compared && s.Step > 0 {
+	if t.Shared == nil && s.Step != s.Start {
 		p.ahead = int(min(v.Column(s.View.Time), float64(v.Columns))) + 1
 	}
 	if s.Path != nil && !t.hidePath {
@@ -219,7 +232,12 @@ func (p *painter) drawPath(label, a canvas.Area) {
 	if p.pieces != nil {
 		label.Text(1, 0, "path", canvas.Dim)
 	}
-	p.put(a, p.cursor, mark{glyph: ' '}, false)
+	// The path starts where a transport's set-up ends.
+	if first := slices.IndexFunc(p.pieces, func(piece *trace.Piece) bool { return piece != nil }); first > len("set-up") {
+		a.Text(0, 0, "set-up", canvas.Dim)
+	} else {
+		p.put(a, p.cursor, mark{glyph: ' '}, false)
+	}
 	for x, piece := range p.pieces {
 		if piece != nil {
 			p.put(a, x, p.reason(piece.Reason), true)
@@ -283,12 +301,16 @@ func (p *painter) legend() (legend canvas.Line) {
 // Split draws a critical path's time by reason as a bar, on a scale where the full width is some time.
 func Split(path *trace.Path, full engine.Time, width int) (bar, figures canvas.Line) {
 	var sum engine.Time
-	for reason, spent := range path.Split {
-		if spent == 0 {
-			continue
+	var reasons []trace.Reason
+	for reason := range trace.ReasonCount {
+		if path.Split[reason] > 0 {
+			reasons = append(reasons, reason)
 		}
-		m := reasonMarks[reason]
-		figures = append(figures, m.span()).Addf(canvas.Plain, " %v %v  ", trace.Reason(reason), spent)
+	}
+	slices.SortStableFunc(reasons, func(a, b trace.Reason) int { return cmp.Compare(path.Split[b], path.Split[a]) })
+	for _, reason := range reasons {
+		m, spent := reasonMarks[reason], path.Split[reason]
+		figures = append(figures, m.span()).Addf(canvas.Plain, " %v %v  ", reason, spent)
 		sum += spent
 		for m.style |= canvas.Reverse; float64(len(bar))+0.5 < float64(sum)/float64(max(full, 1))*float64(width); {
 			bar = append(bar, m.span())
