@@ -78,7 +78,7 @@ func (e *emulator) press(keys string) *emulator {
 // sees waits until the screen matches every pattern, and returns the last one's match.
 func (e *emulator) sees(patterns ...string) (match string) {
 	e.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(10 * time.Millisecond) {
 		screen, _ := e.text()
 		missing := ""
 		for _, pattern := range patterns {

@@ -68,7 +68,7 @@ func TestTerminalCompares(t *testing.T) {
 	e := emulate(t, t.TempDir(), 80, 24, "lab tui allreduce/recursive-doubling -n 8")
 	e.sees("✓")
 	e.press("C").sees("no earlier run")
-	e.press("sprog\tallreduce/rin\t\r").sees("Rerun")
+	e.press("sprogra\tallreduce/rin\t\r").sees("Rerun")
 	e.press("C").sees("Earlier: program=allreduce/recursive-doubling", "Now: program=allreduce/ring", `\d\.\d\d times as`)
 }
 
@@ -109,7 +109,8 @@ func TestTerminalShowsControlCharactersAndLocals(t *testing.T) {
 	e := emulate(t, dir, 80, 24, "lab tui loud.star -n 2")
 	e.sees("✓")
 	e.press("n").sees("answer=42")
-	e.press("Go").sees(`\[1\] \\x1b\[2J\\a世`)
+	e.press("G").sees("That is the end")
+	e.press("o").sees(`\[1\] \\x1b\[2J\\a世`)
 	if _, raw := e.text(); strings.Contains(raw, "\a") {
 		t.Error("the bell rang")
 	}

@@ -181,6 +181,7 @@ func (v *View) addTraffic(log *trace.Log) {
 		view := LinkView{ID: id, Bytes: use.Bytes, Busy: use.Busy}
 		if hop := log.Event(use.Step); hop.End > v.Time || use.Step == v.Step {
 			view.Message, view.Backlog = hop.Message, hop.Backlog
+			view.Busy -= hop.End - v.Time
 		}
 		v.Links = append(v.Links, view)
 	}

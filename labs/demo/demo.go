@@ -27,9 +27,9 @@ func All() []Demo {
 		},
 		{
 			"Reconfigurable collectives",
-			"The broadcast's segments share links on the torus; another algorithm may suit it better.",
-			"set program=bcast/scatter-allgather",
-			scenario.Scenario{Program: "bcast/binomial", Topology: "torus:4x2", Params: []string{"size=16KiB"}},
+			"One broadcast is short and one long, and the library picks another algorithm for each.",
+			"set program=bcast/binomial",
+			scenario.Scenario{Program: "bcast/auto", Topology: "torus:4x2", Params: []string{"sizes=8,32KiB"}},
 		},
 		{
 			"Portals triggered operations",
@@ -40,7 +40,7 @@ func All() []Demo {
 		{
 			"Redistribution on a torus",
 			"Elements change owners in steps where no rank sends or receives twice.",
-			"set program=redistribute/direct",
+			"set program=redistribute/broadcast",
 			scenario.Scenario{
 				Program: "redistribute/scheduled", Topology: "torus:3x3",
 				Params: []string{"length=108", "from=cyclic:2", "to=cyclic:3"},
@@ -49,8 +49,11 @@ func All() []Demo {
 		{
 			"Fast Messages",
 			"Packets pass from host to NIC to host, and the sender stalls when its credits run out.",
-			"set transport=mpi",
-			scenario.Scenario{Program: "stream", Machine: "sparc5", Params: []string{"transport=fm", "size=512", "iterations=12"}},
+			"set fm_credits=8",
+			scenario.Scenario{
+				Program: "stream", Machine: "sparc5", Set: []string{"fm_credits=3"},
+				Params: []string{"transport=fm", "size=128", "iterations=12"},
+			},
 		},
 	}
 }

@@ -70,7 +70,13 @@ func (r *runScreen) draw(area canvas.Area) {
 		r.drawPane(body, scene, r.focus)
 		return
 	}
-	top, below := body.SplitTop(r.timeline.Height(len(scene.View.Ranks), max(body.H*9/20-1, 6)) + 2)
+	// The timeline takes a little under half, or a little more if all ranks then fit.
+	const border = 2
+	rows := r.timeline.Height(len(scene.View.Ranks), max(body.H*9/20-1, 6))
+	if all := r.timeline.Height(len(scene.View.Ranks), len(scene.View.Ranks)+2); all+border <= body.H*3/5 {
+		rows = max(rows, all)
+	}
+	top, below := body.SplitTop(rows + border)
 	r.drawPane(top, scene, timelinePane)
 	left, right := below.SplitLeft(below.W / 2)
 	if area.W < roomyWidth || area.H < roomyHeight {

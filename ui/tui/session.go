@@ -40,7 +40,9 @@ func newSession(a *app, d *debugger.Debugger) *session {
 	s := &session{Debugger: d, app: a, stop: stop, lines: make(chan string, queuedCommands)}
 	d.RunAhead()
 	go s.work(ctx)
-	go s.watch(ctx)
+	var files savedFiles
+	files.saved(d.Cursor().Recording)
+	go s.watch(ctx, files)
 	return s
 }
 
@@ -112,14 +114,13 @@ func (s *session) report(line, said string, err error) {
 }
 
 // watch redraws when anyone moves the cursor or the engine gets further, and reruns a program that is saved.
-func (s *session) watch(ctx context.Context) {
+func (s *session) watch(ctx context.Context, files savedFiles) {
 	type progress struct {
 		recording *debugger.Recording
 		length    trace.Step
 		ended     bool
 	}
 	var shown [2]progress
-	var files savedFiles
 	ticks := time.NewTicker(glance)
 	defer ticks.Stop()
 	for changed := s.Changed(); ; {

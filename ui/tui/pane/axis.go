@@ -10,15 +10,15 @@ import (
 type Axis struct {
 	zoomed bool
 	window trace.Interval
-	end    engine.Time
+	whole  trace.Interval
 	cursor engine.Time
 }
 
 // Fit returns the stretch to show, which is the whole one unless zoomed. A cursor that has moved out of sight brings it along.
 func (a *Axis) Fit(whole trace.Interval, cursor engine.Time) trace.Interval {
-	a.end = max(whole.To, whole.From+engine.Nanosecond)
-	if !a.zoomed || a.window.From >= a.end {
-		a.window = trace.Interval{From: whole.From, To: a.end}
+	a.whole = trace.Interval{From: whole.From, To: max(whole.To, whole.From+engine.Nanosecond)}
+	if !a.zoomed || a.window.From >= a.whole.To {
+		a.window = a.whole
 	} else if length := a.length(); cursor != a.cursor && (cursor < a.window.From || cursor > a.window.To) {
 		a.show(cursor-length/2, length)
 	}
@@ -29,9 +29,10 @@ func (a *Axis) Fit(whole trace.Interval, cursor engine.Time) trace.Interval {
 func (a *Axis) length() engine.Time { return a.window.To - a.window.From }
 
 func (a *Axis) show(from, length engine.Time) {
-	length = min(max(length, engine.Nanosecond), a.end)
-	from = min(max(from, 0), a.end-length)
-	a.window, a.zoomed = trace.Interval{From: from, To: from + length}, true
+	length = min(max(length, engine.Nanosecond), a.whole.To)
+	from = min(max(from, 0), a.whole.To-length)
+	a.window = trace.Interval{From: from, To: from + length}
+	a.zoomed = a.window != a.whole
 }
 
 // zoom scales the window, and keeps one time where it is.

@@ -26,9 +26,9 @@ const (
 )
 
 var (
-	loadStyles  = [...]canvas.Style{unused: canvas.Dim, light: canvas.Blue, heavy: canvas.Red, followed: canvas.Magenta | canvas.Bold}
-	holderMark  = mark{'◆', loadStyles[followed]}
-	packetStyle = canvas.Yellow | canvas.Bold
+	loadStyles = [...]canvas.Style{unused: canvas.Dim, light: canvas.Blue, heavy: canvas.Red, followed: canvas.Magenta | canvas.Bold}
+	holderMark = mark{'◆', loadStyles[followed]}
+	packetMark = mark{'►', canvas.Yellow | canvas.Bold}
 )
 
 // traffic is the state of the links that have been used.
@@ -37,8 +37,18 @@ type traffic struct {
 	packets map[int]bool
 }
 
+// share returns how much of the time since any set-up a link has been busy.
 func (s *Scene) share(link debugger.LinkView) float64 {
-	return min(float64(link.Busy)/float64(max(s.View.Time, 1)), 1)
+	elapsed := s.View.Time
+	if s.Start > 0 && s.Step >= s.Start {
+		elapsed -= s.Recording.Setup()
+		s.Recording.Read(func(log *trace.Log) {
+			if uses := log.LinkUses(link.ID, s.Start); len(uses) > 0 {
+				link.Busy -= uses[len(uses)-1].Busy
+			}
+		})
+	}
+	return min(float64(max(link.Busy, 0))/float64(max(elapsed, 1)), 1)
 }
 
 func (s *Scene) traffic() traffic {
@@ -78,11 +88,10 @@ func (Fabric) Draw(a canvas.Area, s *Scene) canvas.Line {
 		picture, list = a.SplitTop(a.H - a.H/3)
 	}
 	list.Lines(trafficLines(s, list.H))
-	if legend := drawGrid(picture, s); legend != nil {
-		return legend
-	}
-	if legend := drawGraph(picture, s); legend != nil {
-		return legend
+	for _, draw := range []func(canvas.Area, *Scene) canvas.Line{drawGrid, drawCrossbar, drawGraph} {
+		if legend := draw(picture, s); legend != nil {
+			return legend
+		}
 	}
 	return drawOverview(picture, s)
 }
@@ -136,7 +145,7 @@ func trafficLines(s *Scene, room int) []canvas.Line {
 	if room < 4 {
 		for _, link := range links {
 			named, _ := s.Recording.Topology.Link(link.ID)
-			flying = flying.Addf(canvas.Dim, " · busiest link %s, %.0f%%", named.Name, 100*s.share(link))
+			flying = flying.Addf(canvas.Dim, " · link %s %.0f%% busy", named.Name, 100*s.share(link))
 		}
 		return []canvas.Line{flying}
 	}
@@ -155,7 +164,7 @@ func trafficLines(s *Scene, room int) []canvas.Line {
 	}
 	lines = append(lines, flying)
 	for _, m := range s.View.Messages[:min(len(s.View.Messages), room)] {
-		line := canvas.Line{}.Addf(packetStyle, "%d→%d ", m.Source, m.Target).Add(canvas.Plain, m.Label)
+		line := canvas.Line{}.Addf(packetMark.style, "%d→%d ", m.Source, m.Target).Add(canvas.Plain, m.Label)
 		if m.Size > 0 {
 			line = line.Add(canvas.Dim, " "+units.Volume(m.Size))
 		}

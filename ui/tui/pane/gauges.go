@@ -24,7 +24,11 @@ func (g *Gauges) Key(key string, _ *Scene) bool {
 
 // Draw implements Pane.
 func (g *Gauges) Draw(a canvas.Area, s *Scene) canvas.Line {
-	const mostRanks = 16
+	const mostRanks, columnWidth = 32, 46
+	var first canvas.Area
+	if a.W >= 2*columnWidth {
+		first, a = a.Sub(0, 0, a.W/2-1, a.H), a.Sub(a.W/2+1, 0, a.W/2-1, a.H)
+	}
 	var lines []canvas.Line
 	if s.Journey != nil {
 		told := s.Recording.Tell(*s.Journey)
@@ -43,7 +47,8 @@ func (g *Gauges) Draw(a canvas.Area, s *Scene) canvas.Line {
 	if len(s.View.Gauges) == 0 {
 		lines = append(lines, canvas.Paragraphs(canvas.Dim, "\nQueues, rings, counters and arrays appear here as the run uses them.", a.W)...)
 	}
-	g.scroll.Draw(a, lines)
+	first.Lines(lines)
+	g.scroll.Draw(a, lines[min(first.H, len(lines)):])
 	return nil
 }
 

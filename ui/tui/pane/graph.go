@@ -24,11 +24,13 @@ func (k sketch) line(from, to image.Point, weight load) {
 	length := max(dx, -dx, dy, -dy, 1)
 	for i := 0; i <= length; i++ {
 		x, y := 2*from.X+(2*dx*i+length*sign(dx))/(2*length), 4*from.Y+1+(2*dy*i+length*sign(dy))/(2*length)
-		if weight > unused || i%3 == 0 {
+		if weight > unused || i%2 == 0 {
 			k.dot(x, y, weight)
 		}
-		if weight >= heavy {
-			k.dot(x+1, y+1, weight)
+		if weight >= heavy && length == max(dx, -dx) {
+			k.dot(x, y+1, weight)
+		} else if weight >= heavy {
+			k.dot(x+1, y, weight)
 		}
 	}
 }
@@ -98,7 +100,7 @@ func drawGraph(a canvas.Area, s *Scene) canvas.Line {
 	if places == nil {
 		return nil
 	}
-	lines, packets, traffic := sketch{}, map[image.Point]rune{}, s.traffic()
+	lines, packets, traffic := sketch{}, packets{}, s.traffic()
 	join := func(from, to int, weight load, packet bool) {
 		start, end := places[from].Add(image.Pt((label-1)/2, 0)), places[to].Add(image.Pt((label-1)/2, 0))
 		// Both links of a cable must cover the same dots.
@@ -124,9 +126,7 @@ func drawGraph(a canvas.Area, s *Scene) canvas.Line {
 	for at, cell := range lines {
 		a.Set(at.X, at.Y, '⠀'+cell.dots, loadStyles[cell.load])
 	}
-	for at, arrow := range packets {
-		a.Set(at.X, at.Y, arrow, packetStyle)
-	}
+	packets.draw(a)
 	for vertex, at := range places {
 		if vertex < shape.Nodes {
 			drawNode(a, s, vertex, at, label)
@@ -134,7 +134,7 @@ func drawGraph(a canvas.Area, s *Scene) canvas.Line {
 			a.Set(at.X+(label-1)/2, at.Y, '□', canvas.Bold)
 		}
 	}
-	legend := append(stateLegend(s), mark{'►', packetStyle}.legend("packet")...)
+	legend := append(stateLegend(s), packetMark.legend("packet")...)
 	if shape.Switches > 0 {
 		legend = append(legend, mark{'□', canvas.Bold}.legend("switch")...)
 	}

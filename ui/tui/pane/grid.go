@@ -56,7 +56,7 @@ func fitGrid(shape topology.Shape, room image.Point) (g gridLayout, extent image
 		g.across, g.down = g.down, g.across
 	}
 	planes := shape.Nodes / (g.size(g.across) * g.size(g.down))
-	for _, gap := range []image.Point{{9, 3}, {7, 2}, {7, 1}, {5, 1}, {3, 1}, {2, 1}, {1, 1}} {
+	for _, gap := range []image.Point{{9, 3}, {7, 2}, {5, 1}, {3, 1}, {2, 1}, {1, 1}} {
 		if g.pitch = gap.Add(image.Pt(g.label, 1)); shape.Kind == "torus" {
 			g.margin = image.Pt(min(gap.X, 2), 1)
 		}
@@ -122,7 +122,7 @@ func drawGrid(a canvas.Area, s *Scene) canvas.Line {
 		return nil
 	}
 	a = a.Centre(extent.X, extent.Y)
-	traffic, loads, packets := s.traffic(), map[stretch]load{}, map[image.Point]rune{}
+	traffic, loads, packets := s.traffic(), map[stretch]load{}, packets{}
 	for id := range network.LinkCount() {
 		link, exists := network.Link(id)
 		if !exists {
@@ -132,42 +132,52 @@ func drawGrid(a canvas.Area, s *Scene) canvas.Line {
 		for _, part := range parts {
 			loads[part] = max(loads[part], traffic.loads[id])
 		}
-		if traffic.packets[id] {
-			at := g.place(link.From).Add(image.Pt(g.label, 0))
-			if parts != nil {
-				at = parts[0].spot(arrow)
-			}
-			if other, taken := packets[at]; taken && other != arrow && parts != nil {
-				arrow = map[bool]rune{false: '↔', true: '↕'}[parts[0].vertical]
-			}
-			packets[at] = arrow
+		if traffic.packets[id] && parts != nil {
+			packets.put(parts[0], arrow)
+		} else if traffic.packets[id] {
+			packets[g.place(link.From).Add(image.Pt(g.label, 0))] = arrow
 		}
 	}
 	for part, load := range loads {
-		glyph := acrossGlyphs[load]
-		if part.vertical {
-			glyph = downGlyphs[load]
-		}
-		a.Sub(part.cells.Min.X, part.cells.Min.Y, part.cells.Dx(), part.cells.Dy()).Fill(glyph, loadStyles[load])
+		part.draw(a, load)
 	}
 	for node := range shape.Nodes {
 		drawNode(a, s, node, g.place(node), g.label)
 	}
-	for at, arrow := range packets {
-		a.Set(at.X, at.Y, arrow, packetStyle)
-	}
-	legend := slices.Concat(stateLegend(s), mark{'►', packetStyle}.legend("packet"), mark{acrossGlyphs[heavy], loadStyles[heavy]}.legend("busy"))
+	packets.draw(a)
+	legend := slices.Concat(stateLegend(s), packetMark.legend("packet"), mark{acrossGlyphs[heavy], loadStyles[heavy]}.legend("busy"))
 	if len(g.dims) > 2 {
-		legend = append(legend, mark{'◊', packetStyle}.legend("off plane")...)
+		legend = append(legend, mark{'◊', packetMark.style}.legend("off plane")...)
 	}
 	return legend
 }
 
-// spot returns a packet's cell, towards the end that it leaves, so that both directions can show.
-func (s stretch) spot(arrow rune) image.Point {
-	inset := s.cells.Size().Div(4)
-	if arrow == '►' || arrow == '▼' {
-		return s.cells.Min.Add(inset)
+func (s stretch) draw(a canvas.Area, load load) {
+	glyph := acrossGlyphs[load]
+	if s.vertical {
+		glyph = downGlyphs[load]
 	}
-	return s.cells.Max.Sub(image.Pt(1, 1)).Sub(inset)
+	a.Sub(s.cells.Min.X, s.cells.Min.Y, s.cells.Dx(), s.cells.Dy()).Fill(glyph, loadStyles[load])
+}
+
+// packets holds the arrow of each cell that has a packet.
+type packets map[image.Point]rune
+
+// put places a packet towards the end of a cable that it leaves, so that both directions can show.
+func (p packets) put(on stretch, arrow rune) {
+	inset := on.cells.Size().Div(4)
+	at := on.cells.Max.Sub(image.Pt(1, 1)).Sub(inset)
+	if arrow == '►' || arrow == '▼' {
+		at = on.cells.Min.Add(inset)
+	}
+	if other, taken := p[at]; taken && other != arrow {
+		arrow = map[bool]rune{false: '↔', true: '↕'}[on.vertical]
+	}
+	p[at] = arrow
+}
+
+func (p packets) draw(a canvas.Area) {
+	for at, arrow := range p {
+		a.Set(at.X, at.Y, arrow, packetMark.style)
+	}
 }
