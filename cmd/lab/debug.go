@@ -109,7 +109,7 @@ func (s debugSession) execute(ctx context.Context, line string) error {
 	if err != nil || said == "" {
 		return err
 	}
-	if err := printText(s.out, input.Visible(said)+"\n"); err != nil || !strings.HasPrefix(said, "playing") {
+	if err := printText(s.out, input.Visible(said)+"\n"); err != nil || !strings.HasPrefix(said, debugger.Playing) {
 		return err
 	}
 	return s.narratePlay(ctx, before)

@@ -202,7 +202,7 @@ func (r request) startPlaying() (string, error) {
 		}
 	}
 	r.Play()
-	return "playing at " + units.Count(r.Cursor().Speed, "event") + " a second", nil
+	return Playing + units.Count(r.Cursor().Speed, "event") + " a second", nil
 }
 
 func (r request) stopAll() (string, error) {
@@ -254,8 +254,11 @@ func (r request) rerun(err error) (string, error) {
 	return Rerun + strings.TrimPrefix(r.Scenario().Command("run"), "lab run "), nil
 }
 
-// Rerun starts what a command says when it has replaced the run.
-const Rerun = "now at the start of: "
+// How the answers start of a command that has replaced the run, and of one that has set it playing.
+const (
+	Rerun   = "now at the start of: "
+	Playing = "playing at "
+)
 
 // ErrNoEarlierRun is the refusal to compare before any rerun.
 var ErrNoEarlierRun = errors.New("there is no earlier run; `set NAME=VALUE` reruns and keeps this one")

@@ -98,6 +98,8 @@ func (p *conditionParser) subject() (string, error) {
 		return "line", nil
 	case notTime == nil:
 		return "time", nil
+	case len(p.words) > 2 && relations[p.words[1]] != relation{} && input.Nearest(word, Subjects) == "":
+		return "gauge", nil
 	}
 	return "", fmt.Errorf("%w (`help break` has examples)", input.Unknown("condition", p.words[0], Subjects))
 }

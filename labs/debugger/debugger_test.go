@@ -10,7 +10,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"fabriclab/algorithms/program"
 	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/labs/demo"
 	"fabriclab/labs/scenario"
 )
 
@@ -57,11 +60,15 @@ func await(d *Debugger, reached func(Cursor) bool) Cursor {
 }
 
 func TestViewAfterGoingBackEqualsAFreshRuns(t *testing.T) {
-	for _, s := range []scenario.Scenario{
+	scenarios := []scenario.Scenario{
 		allreduce,
 		{Program: "fft/binary-exchange", Ranks: 4, Topology: "ring", Set: []string{"noise=1us@100kHz"}},
 		{Program: saved(t, "stuck.goal", deadlock)},
-	} {
+	}
+	for _, d := range demo.All() {
+		scenarios = append(scenarios, d.Scenario)
+	}
+	for _, s := range scenarios {
 		rewound := open(t, s)
 		rewound.Seek(t.Context(), End)
 		total := int(rewound.Cursor().Step)
@@ -192,6 +199,43 @@ func TestTheGuardRefusesFilesThatTheUserDidNotName(t *testing.T) {
 		if _, err := d.ExecuteGuarded(t.Context(), line, d.OnlyNamedFiles); err != nil {
 			t.Errorf("%s: %v", line, err)
 		}
+	}
+}
+
+func TestEveryDemoIsShortAndItsChangeMatters(t *testing.T) {
+	for _, shown := range demo.All() {
+		d := open(t, shown.Scenario)
+		if said := say(t, d, "continue"); !strings.Contains(said, "ended: ok") || d.Cursor().Step > 1500 {
+			t.Errorf("%s: %s", shown.Title, said)
+		}
+		if said := say(t, d, shown.Try, "compare"); !strings.Contains(said, "times as") {
+			t.Errorf("%s: %s", shown.Title, said)
+		}
+	}
+}
+
+func TestAnElementIsFollowedToItsNewOwner(t *testing.T) {
+	d := open(t, scenario.Scenario{Program: "redistribute/direct", Topology: "ring:6", Params: []string{"length=36", "from=block", "to=cyclic"}})
+	say(t, d, "goto end")
+	for element := range 36 {
+		from, to := element/6, element%6
+		journey := d.Cursor().Recording.Journey(element, d.Cursor().Step)
+		links := 0
+		for _, leg := range journey.Legs {
+			links += len(leg.Links)
+		}
+		if !slices.Contains(journey.Holders, to) || links != min((to-from+6)%6, (from-to+6)%6) {
+			t.Errorf("from rank %d to rank %d: %+v", from, to, journey)
+		}
+	}
+}
+
+func TestAPanicInTheEngineBecomesAFinding(t *testing.T) {
+	broken := &program.Program{Ranks: 2, Prepare: func(*program.Setup) (*program.Instance, error) {
+		return &program.Instance{Main: func(*fabric.Rank) { panic("broken") }}, nil
+	}}
+	if said := say(t, open(t, scenario.Scenario{Loaded: broken}), "goto finding"); !strings.Contains(said, "lab itself failed: broken") {
+		t.Error(said)
 	}
 }
 

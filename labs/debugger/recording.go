@@ -2,7 +2,9 @@ package debugger
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -71,13 +73,27 @@ func (r *Recording) drive(ctx context.Context, run *scenario.Run) {
 			}
 			continue
 		}
-		result := run.Advance(min(1+missing/stride, stride))
+		result := advance(run, min(1+missing/stride, stride))
 		r.result.Store(result)
 		r.growth.raise()
 		if result != nil {
 			return
 		}
 	}
+}
+
+// advance turns a panic into a finding, so that it cannot take down a UI with the terminal still raw.
+func advance(run *scenario.Run, events int) (result *scenario.Result) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			run.Fabric.Abort(trace.Finding{
+				Kind: trace.Crash, Message: fmt.Sprintf("lab itself failed: %v\n%s", fault, debug.Stack()),
+				Hint: "this is a bug in lab, not in your program; please report it",
+			})
+			result = run.Advance(1)
+		}
+	}()
+	return run.Advance(events)
 }
 
 // Request lets the engine run up to a step in the background. With End it runs ahead to the finish.

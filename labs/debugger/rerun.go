@@ -157,8 +157,9 @@ func files(s scenario.Scenario) []File {
 
 // Differences lists the settings in which a run differs from another, as NAME=VALUE.
 func (r *Recording) Differences(other *Recording) []string {
-	theirs := other.settings()
-	return slices.DeleteFunc(r.settings(), func(setting string) bool {
+	sameMachine := r.Plan.Machine.Name == other.Plan.Machine.Name
+	theirs := other.settings(sameMachine)
+	return slices.DeleteFunc(r.settings(sameMachine), func(setting string) bool {
 		// A default of a parameter that the other program lacks is no choice of the user's.
 		name, _, _ := strings.Cut(setting, "=")
 		_, ours := r.Plan.Program.Param(name)
@@ -167,7 +168,7 @@ func (r *Recording) Differences(other *Recording) []string {
 	})
 }
 
-func (r *Recording) settings() []string {
+func (r *Recording) settings(withFigures bool) []string {
 	p := r.Plan
 	settings := []string{
 		"program=" + p.Program.Name, fmt.Sprint("ranks=", p.Ranks), "machine=" + p.Machine.Name,
@@ -176,5 +177,10 @@ func (r *Recording) settings() []string {
 	for _, value := range p.Params {
 		settings = append(settings, value.Name+"="+value.Text)
 	}
-	return append(settings, p.Scenario.Set...)
+	for _, key := range machine.Keys() {
+		if withFigures && key.Name != "topology" {
+			settings = append(settings, key.Name+"="+p.Machine.Get(key.Name))
+		}
+	}
+	return settings
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os/signal"
+	"runtime/debug"
+	"slices"
 	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -96,6 +98,19 @@ func (a *app) showHome() {
 	a.screen = a.home
 }
 
+// spawn starts a goroutine. A panic in it is raised in Update, where Bubble Tea restores the terminal first.
+func (a *app) spawn(work func()) {
+	go func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				told := fmt.Sprintf("%v\n%s", fault, debug.Stack())
+				a.post(func() { panic(told) })
+			}
+		}()
+		work()
+	}()
+}
+
 func (a *app) quit() { a.next = tea.Quit }
 
 func (a *app) say(text string) { a.notice = canvas.Styled(canvas.Green, text) }
@@ -149,7 +164,7 @@ func (a *app) key(message tea.KeyMsg) {
 		a.next = tea.Suspend
 	case key == "ctrl+l":
 		a.next = tea.ClearScreen
-	case a.popup == nil && a.prompt != nil:
+	case a.prompt != nil:
 		a.prompt.key(a, message)
 	case a.popup == nil && a.screen == a.home && a.home.form != nil:
 		a.home.form.key(message)
@@ -163,8 +178,12 @@ func (a *app) key(message tea.KeyMsg) {
 func (a *app) press(key string) {
 	switch {
 	case a.popup != nil:
-		if !a.popup.scroll.Key(key) {
-			a.popup = nil
+		if a.popup.scroll.Key(key) {
+			return
+		}
+		// Any other key closes the popup, and most then do what they usually do.
+		if a.popup = nil; !slices.Contains([]string{"esc", "q", "enter", " ", "?", "y", "i", "o", "f", "w"}, key) {
+			a.press(key)
 		}
 	case key == "?":
 		a.popup = &popup{title: "Keys", text: a.screen.help()}

@@ -13,11 +13,11 @@ func (a *app) fitsFooter(text string) bool {
 func (a *app) drawFooter(area canvas.Area) {
 	hints := a.screen.hints()
 	switch {
-	case a.popup != nil:
-		hints = []hint{{"↑↓", "scroll", ""}, {"esc", "close", "esc"}}
 	case a.prompt != nil:
 		a.prompt.draw(area)
 		return
+	case a.popup != nil:
+		hints = []hint{{"↑↓", "scroll", ""}, {"esc", "close", "esc"}}
 	case a.screen != a.home || a.home.form == nil:
 		rest := area.Right(0, hint{"?", "keys", ""}.line())
 		area.Sub(rest.W, 0, area.W, 1).OnClick(func() { a.press("?") })

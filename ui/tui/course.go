@@ -129,7 +129,7 @@ func (s *courseShelf) key(key string, item int) {
 	}
 	switch lab := s.labs[item]; key {
 	case "enter", "c":
-		s.check(lab, func() {})
+		s.check(lab, s.readIfCramped)
 	case "d":
 		s.check(lab, func() { s.debug(lab) })
 	case "e":
@@ -158,7 +158,7 @@ func (s *courseShelf) check(lab course.Status, then func()) {
 	}
 	s.checking, s.pages[lab.ID] = lab.ID, page{"checking…", "Running the checks on your files as they are saved now."}
 	c := s.course
-	go func() {
+	s.spawn(func() {
 		report, err := c.Check(s.ctx, lab.Lab)
 		s.post(func() {
 			s.checking = ""
@@ -168,7 +168,11 @@ func (s *courseShelf) check(lab course.Status, then func()) {
 			}
 			s.after(err)
 		})
-	}()
+	})
+}
+
+func (s *courseShelf) readIfCramped() {
+	s.reading = s.reading || s.width < roomyWidth && s.shelves[s.focus] == s
 }
 
 func (s *courseShelf) debug(lab course.Status) {
@@ -195,7 +199,7 @@ func (s *courseShelf) edit(lab course.Status) {
 			if s.next = tea.EnableMouseCellMotion; err != nil {
 				s.complain(fmt.Errorf("the editor failed; set EDITOR to choose another: %w", err))
 			} else {
-				s.check(lab, func() {})
+				s.check(lab, s.readIfCramped)
 			}
 		}
 	})

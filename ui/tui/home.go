@@ -157,7 +157,7 @@ func (h *home) open(s scenario.Scenario, shown *demo.Demo) {
 	}
 	h.opening = true
 	h.say("Opening " + s.Program + "…")
-	go func() {
+	h.spawn(func() {
 		d, err := debugger.Open(s)
 		h.post(func() {
 			if h.opening, h.notice = false, nil; err != nil {
@@ -165,12 +165,12 @@ func (h *home) open(s scenario.Scenario, shown *demo.Demo) {
 				return
 			}
 			if old := h.session; old != nil {
-				go old.close()
+				h.spawn(old.close)
 			}
 			h.start(d)
 			h.screen.(*runScreen).demo = shown
 		})
-	}()
+	})
 }
 
 func (h *home) draw(area canvas.Area) {

@@ -39,10 +39,10 @@ func newSession(a *app, d *debugger.Debugger) *session {
 	ctx, stop := context.WithCancel(a.ctx)
 	s := &session{Debugger: d, app: a, stop: stop, lines: make(chan string, queuedCommands)}
 	d.RunAhead()
-	go s.work(ctx)
+	a.spawn(func() { s.work(ctx) })
 	var files savedFiles
 	files.saved(d.Cursor().Recording)
-	go s.watch(ctx, files)
+	a.spawn(func() { s.watch(ctx, files) })
 	return s
 }
 
@@ -103,7 +103,8 @@ func (s *session) report(line, said string, err error) {
 	switch verb, _, _ := strings.Cut(line, " "); {
 	case err != nil:
 		s.app.complain(err)
-	case said == "" || verb == "rank" || verb == "play" || verb == "follow":
+	case said == "" || verb == "rank" || verb == "follow" || strings.HasPrefix(said, debugger.Playing):
+	case strings.HasPrefix(said, debugger.Rerun) && s.app.screen == s.app.home:
 	case strings.HasPrefix(said, debugger.Rerun):
 		s.app.say("Rerun. C compares it with the run before.")
 	case s.app.fitsFooter(said):
@@ -121,6 +122,7 @@ func (s *session) watch(ctx context.Context, files savedFiles) {
 		ended     bool
 	}
 	var shown [2]progress
+	var stopped *debugger.Recording
 	ticks := time.NewTicker(glance)
 	defer ticks.Stop()
 	for changed := s.Changed(); ; {
@@ -136,7 +138,7 @@ func (s *session) watch(ctx context.Context, files savedFiles) {
 			s.app.post(func() { s.paths = paths })
 		}
 		ending := c.Recording.Stopped()
-		if now[0].ended {
+		if c.Recording == stopped {
 			ending = nil
 		}
 		select {
@@ -146,9 +148,7 @@ func (s *session) watch(ctx context.Context, files savedFiles) {
 			changed = s.Changed()
 			s.app.post(func() {})
 		case <-ending:
-			if c.Recording.Result() == nil {
-				time.Sleep(glance) // closed under us; its successor is on its way
-			}
+			stopped = c.Recording
 		case <-ticks.C:
 			if files.saved(c.Recording) {
 				s.app.post(func() { s.app.popup = nil; s.do("reload") })
@@ -200,6 +200,7 @@ func (s *session) ask(start string) {
 		label: ":", field: newField(start), history: &s.history, advice: usage,
 		choices: func(stem string) []string { return nextWords(s.Cursor().Recording.Plan, stem) },
 		accept: func(line string) {
+			s.app.popup = nil
 			switch line = strings.TrimSpace(line); line {
 			case "q", "quit":
 				s.app.quit()

@@ -195,18 +195,24 @@ func ringLines(name canvas.Line, g trace.Reading, width int) []canvas.Line {
 		}
 	}
 	slots := canvas.Styled(canvas.Plain, "   ")
-	for _, state := range states {
-		if 3*len(states) > width/2 {
-			slots = append(slots, slotMark(state).span())
+	for slot, state := range states {
+		m := slotMark(state)
+		if slot == g.Head%len(states) {
+			m.style |= canvas.Underline
+		}
+		if 3*len(states) > width-4 {
+			slots = append(slots, m.span())
 		} else {
-			slots = append(slots.Add(canvas.Dim, "["), slotMark(state).span()).Add(canvas.Dim, "]")
+			slots = append(slots.Add(canvas.Dim, "["), m.span()).Add(canvas.Dim, "]")
 		}
 	}
-	slots = slots.Add(canvas.Plain, "  ")
-	for _, state := range named {
-		slots = append(slots, slotMark(state).legend(strings.ReplaceAll(state, " ", "\u00a0"))...)
+	// The legend has a row of its own even when empty, so that what is below stands still.
+	legend := canvas.Styled(canvas.Plain, "   ")
+	for _, state := range slices.Sorted(slices.Values(named)) {
+		legend = append(legend, slotMark(state).legend(state)...)
 	}
-	return append([]canvas.Line{name.Addf(canvas.Dim, "head %d, tail %d", g.Head, g.Tail)}, slots.Wrap(width)...)
+	heading := name.Add(canvas.Dim|canvas.Underline, "head").Addf(canvas.Dim, " %d, tail %d", g.Head, g.Tail)
+	return slices.Concat([]canvas.Line{heading}, slots.Wrap(width), []canvas.Line{legend})
 }
 
 // arrayLines lists the elements by their place in the whole array, each run after the rank that it started on.

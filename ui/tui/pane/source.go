@@ -76,9 +76,13 @@ func (p *Source) Draw(a canvas.Area, s *Scene) canvas.Line {
 	if locals != nil {
 		rows := locals.Wrap(a.W)
 		var below canvas.Area
-		a, below = a.SplitTop(a.H - 1 - min(len(rows), max(a.H/3, 1)))
-		below.Row(0).Fill('┄', canvas.Dim)
-		below.Sub(0, 1, below.W, below.H).Lines(rows)
+		if a.H < 8 {
+			rows = []canvas.Line{locals}
+		} else {
+			rows = append([]canvas.Line{canvas.Styled(canvas.Dim, strings.Repeat("┄", a.W))}, rows[:min(len(rows), a.H/3)]...)
+		}
+		a, below = a.SplitTop(a.H - len(rows))
+		below.Lines(rows)
 	}
 	p.drawText(a, s, frame.Place, reached)
 	caption := canvas.Line{}.Addf(canvas.Dim, "rank %d · %s:%d", s.Rank, filepath.Base(frame.File), frame.Line)

@@ -210,6 +210,8 @@ func (t *Timeline) newPainter(log *trace.Log, s *Scene, v trace.Viewport) *paint
 	return p
 }
 
+func onPath(piece *trace.Piece) bool { return piece != nil }
+
 func (p *painter) reason(reason trace.Reason) mark {
 	p.used[reason] = true
 	return reasonMarks[reason]
@@ -233,7 +235,7 @@ func (p *painter) drawPath(label, a canvas.Area) {
 		label.Text(1, 0, "path", canvas.Dim)
 	}
 	// The path starts where a transport's set-up ends.
-	if first := slices.IndexFunc(p.pieces, func(piece *trace.Piece) bool { return piece != nil }); first > len("set-up") {
+	if first := slices.IndexFunc(p.pieces, onPath); first > len("set-up") {
 		a.Text(0, 0, "set-up", canvas.Dim)
 	} else {
 		p.put(a, p.cursor, mark{glyph: ' '}, false)
@@ -292,8 +294,8 @@ func (p *painter) legend() (legend canvas.Line) {
 	if p.waits {
 		legend = append(legend, waitMark.legend("waits")...)
 	}
-	if p.pieces != nil {
-		legend = legend.Add(canvas.Reverse, "critical path")
+	if slices.ContainsFunc(p.pieces, onPath) {
+		legend = append(canvas.Styled(canvas.Reverse, "critical path").Add(canvas.Plain, "  "), legend...)
 	}
 	return legend
 }

@@ -1,0 +1,39 @@
+package trace_test
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"fabriclab/engine"
+	"fabriclab/engine/trace"
+)
+
+func TestTimelineBinsMatchACountOfPicoseconds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		log, busy, now := trace.NewLog(1), map[engine.Time]bool{}, engine.Time(0)
+		for range rapid.IntRange(0, 60).Draw(t, "spans") {
+			from := now + engine.Time(rapid.IntRange(0, 9).Draw(t, "gap"))
+			now = from + engine.Time(rapid.IntRange(0, 30).Draw(t, "length"))
+			log.Add(trace.Event{At: from, End: now, Kind: trace.Work, Reason: trace.Compute})
+			for at := from; at < now; at++ {
+				busy[at] = true
+			}
+		}
+		from, width := engine.Time(rapid.IntRange(0, 200).Draw(t, "from")), engine.Time(rapid.IntRange(1, 90).Draw(t, "width"))
+		columns := rapid.IntRange(1, 8).Draw(t, "columns")
+		view := trace.Viewport{Interval: trace.Interval{From: from, To: from + width*engine.Time(columns)}, Columns: columns, Rows: 1}
+		for column, bin := range log.Timeline(view)[0].Lanes[trace.CPU] {
+			want := 0.0
+			for at := range width {
+				if busy[from+engine.Time(column)*width+at] {
+					want += 1 / float64(width)
+				}
+			}
+			if math.Abs(float64(bin.Busy)-want) > 1e-4 {
+				t.Fatalf("column %d is %v busy, want %v", column, bin.Busy, want)
+			}
+		}
+	})
+}
