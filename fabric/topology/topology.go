@@ -3,6 +3,7 @@ package topology
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -182,7 +183,13 @@ func (s Spec) Build(ranks int) (Topology, error) {
 func (s Spec) fit(ranks int) []int {
 	switch s.kind {
 	case "mesh", "torus":
-		return Balanced(ranks, s.axes)
+		// A count with a large prime factor would make a long thin ring, so it gets a few spare nodes.
+		const mostStretch = 4
+		for nodes := ranks; ; nodes++ {
+			if sizes := Balanced(nodes, s.axes); float64(sizes[0]) <= mostStretch*math.Pow(float64(nodes), 1/float64(s.axes)) {
+				return sizes
+			}
+		}
 	case "hypercube":
 		dimensions := 0
 		for 1<<dimensions < ranks {

@@ -76,7 +76,7 @@ func TestShapesFitTheRanks(t *testing.T) {
 		ranks int
 		want  string
 	}{
-		{"torus", 12, "torus:4x3"}, {"Torus:3D", 512, "torus:8x8x8"}, {"mesh", 7, "mesh:7x1"}, {"ring", 5, "ring:5"},
+		{"torus", 12, "torus:4x3"}, {"Torus:3D", 512, "torus:8x8x8"}, {"mesh", 7, "mesh:7x1"}, {"torus:3d", 509, "torus:17x6x5"}, {"ring", 5, "ring:5"},
 		{"hypercube", 9, "hypercube:4"}, {"fattree", 17, "fattree:6"}, {"torus: 4 X 4", 3, "torus:4x4"},
 	} {
 		if got := build(t, c.text, c.ranks).Shape().Spec; got != c.want {
