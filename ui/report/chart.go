@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -53,9 +54,9 @@ func TimeAxis(label string, log bool) Axis {
 	return Axis{Label: label, Log: log, Format: func(ps float64) string { return engine.Time(ps).String() }}
 }
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes repeat with another period, so 35 series differ.
+// Okabe and Ito's colours and two of Tol's, made for colour-blind readers. Shapes repeat with another period, so 45 series differ.
 var (
-	seriesColours = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"}
+	seriesColours = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#882255", "#999933"}
 	seriesMarks   = []string{
 		"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3-3h6v6h-6z", "m0-4.5l4 7.5h-8z", "m0-4.5l4.5 4.5l-4.5 4.5l-4.5-4.5z", "m0 4.5l4-7.5h-8z",
 	}
@@ -117,13 +118,15 @@ func drawLine(s *svg, x, y ruler, points []XY, colour, style string) {
 }
 
 func drawAxes(s *svg, x, y ruler) {
-	free := math.Inf(-1)
+	free, half := math.Inf(-1), 0.0
 	for _, tick := range x.Ticks {
-		at, half := x.place(tick.At), letterWidth*float64(utf8.RuneCountInString(tick.Label))/2
-		if at-half >= free {
+		half = max(half, letterWidth*float64(utf8.RuneCountInString(tick.Label))/2)
+	}
+	for _, tick := range x.Ticks {
+		if at := x.place(tick.At); at-half >= free {
 			s.add(`<path d="M%.1f %gV%g" stroke="%s"/>`, at, plotTop, plotBottom, svgRule)
 			s.text(at, plotBottom+18, "middle", svgMuted, tick.Label)
-			free = at + half + 2*letterWidth
+			free = at + half + letterWidth
 		}
 	}
 	free = math.Inf(1)
@@ -163,7 +166,7 @@ func newRuler(axis Axis, values []float64, start, end float64) ruler {
 	if axis.Ticks == nil {
 		r.roundOff()
 	}
-	r.Ticks = slices.SortedFunc(slices.Values(r.Ticks), func(a, b Tick) int { return int(math.Copysign(1, a.At-b.At)) })
+	r.Ticks = slices.SortedFunc(slices.Values(r.Ticks), func(a, b Tick) int { return cmp.Compare(a.At, b.At) })
 	return r
 }
 

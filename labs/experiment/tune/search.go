@@ -112,7 +112,8 @@ func (s *search) refine() {
 			s.settled = append(s.settled, st)
 			continue
 		}
-		middle := st.low + (st.high-st.low)/s.unit/2*s.unit
+		// Just off the middle, or every size tried would be a whole number of packets.
+		middle := st.low + max((st.high-st.low)/s.unit*50/101, 1)*s.unit
 		for _, i := range append(rivals, winner) {
 			s.want(s.trial(i, middle))
 		}
@@ -121,7 +122,7 @@ func (s *search) refine() {
 	s.open = halves
 }
 
-// rules gives each stretch to its winner, or leaves it to the rule before if that is as good to within a part in 200.
+// rules gives each stretch to its winner, or leaves it to the rule before if that is within 1% of it.
 func (s *search) rules() collective.Rules {
 	slices.SortFunc(s.settled, func(a, b stretch) int { return a.low - b.low })
 	var rules collective.Rules
@@ -132,7 +133,7 @@ func (s *search) rules() collective.Rules {
 		switch {
 		case rules == nil:
 			rules, current = collective.Rules{{Choice: s.candidates[winner], Ranks: s.ranks}}, winner
-		case s.time(current, st.high) > least+least/200:
+		case s.time(current, st.high) > least+least/100:
 			rules, current = append(rules, collective.Rule{Choice: s.candidates[winner], Ranks: s.ranks, From: st.low + s.unit}), winner
 		}
 	}

@@ -21,7 +21,7 @@ import (
 const (
 	DefaultRanks     = "ranks=2,3,4,6,8,12,16,24,32"
 	DefaultSizes     = "size=8..1MiB"
-	DefaultTolerance = 4
+	DefaultTolerance = 3
 )
 
 // Options say what to tune.

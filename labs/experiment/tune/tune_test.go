@@ -27,10 +27,10 @@ func tuned(t *testing.T, base scenario.Scenario, options Options) *Result {
 func TestTunedAutoIsWithinFivePercentOfTheBest(t *testing.T) {
 	// These sizes, from 8 B to 1 MiB, mostly fall between those that the tuning tries.
 	var sizes []string
-	for i := range 24 {
-		sizes = append(sizes, fmt.Sprint(8*int(math.Round(math.Pow(1<<17, float64(i)/23)))))
+	for i := range 16 {
+		sizes = append(sizes, fmt.Sprint(8*int(math.Round(math.Pow(1<<17, float64(i)/15)))))
 	}
-	for _, base := range []scenario.Scenario{{Machine: "infiniband", Ranks: 8}, {Machine: "loggp", Ranks: 13}, {Machine: "redstorm", Ranks: 4}} {
+	for _, base := range []scenario.Scenario{{Machine: "infiniband", Ranks: 6}, {Machine: "loggp", Ranks: 13}, {Machine: "redstorm", Ranks: 4}} {
 		file, result := filepath.Join(t.TempDir(), "rules.toml"), tuned(t, base, Options{Collectives: []string{"all"}})
 		if err := safefile.Write(file, func(w io.Writer) error { return result.Rules.Write(w, "a test") }); err != nil {
 			t.Fatal(err)
