@@ -124,7 +124,8 @@ func (a *Algorithm) Usual() Choice { return Choice{a, a.Radix, a.Segment} }
 func (a *Algorithm) Variants() []Choice {
 	variants := []Choice{a.Usual()}
 	for _, radix := range []int{2, 3, 4, 8, 16} {
-		if a.Radix != 0 && radix != a.Radix {
+		// The k-nomial tree of radix 2 has a name of its own.
+		if a.Radix != 0 && radix != a.Radix && (radix != 2 || a.Name != "knomial") {
 			variants = append(variants, Choice{a, radix, a.Segment})
 		}
 	}

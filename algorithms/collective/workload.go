@@ -1,8 +1,10 @@
 package collective
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"fabriclab/algorithms/pattern"
@@ -41,6 +43,8 @@ type Driver struct {
 	Report  func(*program.Report)
 }
 
+const usualSize = 8
+
 // params lists the parameters that every algorithm of a collective has.
 func (k Kind) params() []program.Param {
 	var params []program.Param
@@ -50,7 +54,7 @@ func (k Kind) params() []program.Param {
 			help = "bytes in one rank's block"
 		}
 		params = append(params,
-			program.Param{Name: "size", Kind: program.Size, Default: "8", Help: help},
+			program.Param{Name: "size", Kind: program.Size, Default: strconv.Itoa(usualSize), Help: help},
 			program.Param{Name: "sizes", Kind: program.Text, Help: "a mixed workload in place of size: one call for each of a list such as 8,4KiB,1MiB"})
 	}
 	params = append(params, program.Iterations("1", "calls, back to back"))
@@ -72,6 +76,9 @@ func newWorkload(kind Kind, s *program.Setup) (*Workload, error) {
 	}
 	name := "size"
 	if list := s.Params.Text("sizes"); list != "" {
+		if w.Sizes[0] != usualSize {
+			return nil, errors.New("-p sizes takes the place of size; give only one of them")
+		}
 		name, w.Sizes = "sizes", nil
 		for text := range strings.SplitSeq(list, ",") {
 			size, err := units.ParseSize(text)

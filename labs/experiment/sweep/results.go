@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"fabriclab/engine"
+	"fabriclab/labs/safefile"
 )
 
 // Row is the programs' points at one combination of values. In a shard, some are nil.
@@ -101,7 +101,7 @@ func (s *Sweep) curveName(point *Point, along int) string {
 func (s *Sweep) WriteCSV(w io.Writer) error {
 	header := []string{"program"}
 	for _, axis := range s.Axes {
-		header = append(header, inert(axis.Name))
+		header = append(header, safefile.Cell(axis.Name))
 	}
 	records := [][]string{append(header, "time_ns", "model_ns", "status")}
 	nanoseconds := func(t engine.Time, known bool) string {
@@ -111,19 +111,11 @@ func (s *Sweep) WriteCSV(w io.Writer) error {
 		return strconv.FormatFloat(t.Nanoseconds(), 'f', -1, 64)
 	}
 	for _, point := range s.Points {
-		record := []string{inert(s.Programs[point.column])}
+		record := []string{safefile.Cell(s.Programs[point.column])}
 		for _, value := range point.Values {
-			record = append(record, inert(value.Text))
+			record = append(record, safefile.Cell(value.Text))
 		}
 		records = append(records, append(record, nanoseconds(point.Time, point.OK()), nanoseconds(point.Model, point.Model > 0), string(point.Status)))
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-// inert keeps a spreadsheet from running a cell as a formula.
-func inert(cell string) string {
-	if _, err := strconv.ParseFloat(cell, 64); err != nil && strings.IndexAny(cell, "=+-@\t\r") == 0 {
-		return "'" + cell
-	}
-	return cell
 }
