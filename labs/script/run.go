@@ -26,8 +26,12 @@ func (s *script) names() []string {
 
 func (s *script) prepare(setup *program.Setup) (*program.Instance, error) {
 	run := &bind.Run{Setup: setup, Meter: dialect.NewMeter(setup.MaxSteps, setup.MaxMemory), Places: s.places, Forbid: s.Forbid}
+	// A program is no runaway for having many ranks.
+	const ranksPerShare = 1024
+	run.Meter.Shares = max(setup.Size()/ranksPerShare, 1)
 	return &program.Instance{Main: func(process *fabric.Rank) {
 		p := &interpreter{script: s, rank: bind.NewRank(run, process), modules: starlark.StringDict{}}
+		run.Meter.Progress()
 		p.rank.Check(s.fault)
 		globals, err := p.execute(s.main)
 		p.rank.Check(err)

@@ -150,8 +150,16 @@ func (a *Array) Binary(op syntax.Token, y starlark.Value, side starlark.Side) (s
 	return result, err
 }
 
-// Update implements dialect.Vector.
-func (a *Array) Update(op syntax.Token, y starlark.Value) error {
+// InPlace implements dialect.Vector.
+func (a *Array) InPlace() starlark.HasBinary { return updated{a} }
+
+type updated struct{ *Array }
+
+func (u updated) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	return u.Array, u.update(op, y)
+}
+
+func (a *Array) update(op syntax.Token, y starlark.Value) error {
 	t := a.span.Type
 	if other, ok := y.(*Array); ok && a.step == 1 && other.span.Type == t && other.length == a.length && !overlaps(a.span, other.span) && resultType(op, t) == t {
 		if a.span.Touch(true); elements[t].arithmetic(op, a.span, a.span, other.Read()) {

@@ -13,8 +13,8 @@ import (
 	"fabriclab/labs/script/dialect"
 )
 
-// stepsPerCall is what a call into a layer costs, measured in passes of a plain loop.
-const stepsPerCall = 10
+// What a call into a layer and each message cost, measured in passes of a plain loop.
+const stepsPerCall, stepsPerMessage = 6, 8
 
 // pure lists the calls that neither communicate nor take time.
 var pure = []string{"lab.zeros", "lab.ones", "lab.full", "lab.array", "lab.arange", "lab.frombuffer", "lab.param", "Datatype.Get_size", "Comm.Get_rank", "Comm.Get_size"}
@@ -24,7 +24,9 @@ type Class[T any] struct {
 	Name string
 	// Describe, if set, gives the text of an object.
 	Describe func(T) string
-	members  map[string]member[T]
+	// Busy marks a class whose objects are called often and each belong to one rank, unlike constants.
+	Busy    bool
+	members map[string]member[T]
 }
 
 type member[T any] struct {
@@ -88,6 +90,8 @@ type Object[T any] struct {
 	dialect.Opaque
 	class *Class[T]
 	Value T
+	// recent saves a loop from looking up and allocating the same methods again.
+	recent [2]*method[T]
 }
 
 // Type implements starlark.Value.
@@ -125,11 +129,20 @@ func (o *Object[T]) AttrNames() []string { return slices.Sorted(maps.Keys(o.clas
 
 // Attr implements starlark.HasAttrs.
 func (o *Object[T]) Attr(name string) (starlark.Value, error) {
+	for _, m := range o.recent {
+		if m != nil && m.short == name {
+			return m, nil
+		}
+	}
 	switch m := o.class.members[name]; {
 	case m.field != nil:
 		return m.field(o.Value), nil
 	case m.run != nil:
-		return &method[T]{self: o, signature: m.signature, run: m.run}, nil
+		bound := &method[T]{self: o, signature: m.signature, run: m.run, short: name}
+		if o.class.Busy {
+			o.recent = [2]*method[T]{bound, o.recent[0]}
+		}
+		return bound, nil
 	}
 	// Send and send are both near "sned", and the case tells which was meant.
 	names := o.AttrNames()
@@ -145,8 +158,12 @@ func (o *Object[T]) Attr(name string) (starlark.Value, error) {
 type method[T any] struct {
 	dialect.Opaque
 	*signature
-	self *Object[T]
-	run  func(T, *Call) starlark.Value
+	self  *Object[T]
+	run   func(T, *Call) starlark.Value
+	short string
+	// The thread that called it last, and that thread's rank.
+	thread *starlark.Thread
+	rank   *Rank
 }
 
 func (m *method[T]) Name() string   { return m.name }
@@ -154,14 +171,18 @@ func (m *method[T]) Type() string   { return "method" }
 func (m *method[T]) String() string { return "<method " + m.name + ">" }
 
 func (m *method[T]) CallInternal(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	call := thread.Local(rankKey).(*Rank).begin(thread, m.signature)
+	if m.thread != thread {
+		m.thread, m.rank = thread, thread.Local(rankKey).(*Rank)
+	}
+	call := m.rank.begin(thread, m.signature)
 	call.take(args, kwargs)
 	return call.end(m.run(m.self.Value, call)), nil
 }
 
 func (r *Rank) begin(thread *starlark.Thread, s *signature) *Call {
 	r.current = thread
-	r.Check(r.Meter.Charge(stepsPerCall))
+	r.Check(r.Meter.Charge(stepsPerCall + stepsPerMessage*max(r.Fabric.Messages-r.charged, 0)))
+	r.charged = r.Fabric.Messages
 	if r.Forbid != nil && r.Forbid(s.name, r.Place().File) {
 		r.Misuse("build it from the calls that the handout names", "%s is not allowed in this exercise", s.name)
 	}

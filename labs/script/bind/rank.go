@@ -24,6 +24,8 @@ type Run struct {
 	Places map[string][]trace.Place
 	// Forbid, if set, tells whether a file may not call a method: "Comm.Bcast", "lab.param".
 	Forbid func(name, file string) bool
+
+	charged int // messages
 }
 
 // Rank is one rank's interpreter. It is the rank's fabric.Source.

@@ -61,8 +61,8 @@ func Compile(name, text string, names []string) (*File, error) {
 func (f *File) Run(thread *starlark.Thread, predeclared func(name string) starlark.Value) (starlark.StringDict, error) {
 	values := make(starlark.StringDict, len(f.uses))
 	for _, name := range f.uses {
-		if apply := filters[name]; apply != nil {
-			values[name] = &filter{meter: MeterOf(thread), apply: apply}
+		if filters[name] != nil {
+			values[name] = MeterOf(thread).filter(name)
 		} else if values[name] = predeclared(name); values[name] == nil {
 			values[name] = builtins[name]
 		}

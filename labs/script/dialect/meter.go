@@ -24,8 +24,9 @@ const (
 	maxDepth   = 1000
 	maxPrinted = 1 << 20 // bytes, by one thread
 	maxIntBits = 1 << 20
-	// maxSilence catches a loop of operators on huge values, whose work cannot be counted.
-	maxSilence = 20 * time.Second
+	// maxSilence catches a loop of operators on huge values, whose work cannot be counted. It holds
+	// only for slow steps, so that on a busy computer the count still decides.
+	maxSilence, slowStep = 10 * time.Second, 3 * time.Microsecond
 )
 
 const (
@@ -35,7 +36,8 @@ const (
 	interpreterUnits = 10
 	// stepsPerReport is how often a thread tells its meter, and stepsPerReview how often that looks at the clock.
 	stepsPerReport, stepsPerReview = 16, 64
-	bytesPerStep, itemsPerStep     = 512, 4
+	bytesPerStep, itemsPerStep     = 1024, 4
+	stepsPerAppend, stepsPerText   = 3, 20
 	bytesPerItem                   = 16
 	heapInterval                   = 10 * time.Millisecond
 	largeAllocation                = 1 << 20
@@ -61,17 +63,22 @@ func (l *Limit) Reword(fault *Fault) {
 type Meter struct {
 	// Exceeded is the limit that was passed, if one was.
 	Exceeded *Limit
+	// Shares multiplies the limit on all steps, but not that on steps without a call to the host.
+	Shares int
 
 	steps, maxSteps, nextReview int
 	maxMemory                   int
 	baseline                    int // the heap before the script's own values
 	lastLook                    time.Time
-	silence                     time.Duration
+	// Since the script last called its host, so much time has passed, and the steps have risen from this.
+	silence    time.Duration
+	silentFrom int
+	filters    starlark.StringDict
 }
 
 // NewMeter returns a meter with limits on steps and on bytes of heap. Zero is the default for steps, and no limit for bytes.
 func NewMeter(maxSteps, maxMemory int) *Meter {
-	return &Meter{maxSteps: cmp.Or(maxSteps, DefaultSteps), maxMemory: cmp.Or(maxMemory, math.MaxInt), baseline: heap(), lastLook: time.Now()}
+	return &Meter{Shares: 1, maxSteps: cmp.Or(maxSteps, DefaultSteps), maxMemory: cmp.Or(maxMemory, math.MaxInt), baseline: heap(), lastLook: time.Now(), filters: starlark.StringDict{}}
 }
 
 // watched is what the built-ins need to know of their thread.
@@ -131,14 +138,16 @@ func (m *Meter) ChargeBytes(size int) error { return m.Charge(size / bytesPerSte
 // ChargeItems counts the work of one pass over some values.
 func (m *Meter) ChargeItems(count int) error { return m.Charge(max(count, 0) / itemsPerStep) }
 
+func (m *Meter) chargeText(text string) error { return m.Charge(stepsPerText + len(text)/itemsPerStep) }
+
 // Progress notes that the script has called its host, where it may be paused for any time.
-func (m *Meter) Progress() { m.silence = -time.Second }
+func (m *Meter) Progress() { m.silence, m.silentFrom = 0, m.steps }
 
 func (m *Meter) review() error {
 	switch {
 	case m.Exceeded != nil:
 		return m.Exceeded
-	case m.steps > m.maxSteps:
+	case m.steps-m.silentFrom > m.maxSteps || m.steps/m.Shares > m.maxSteps:
 		return m.exceed("look for a loop that never ends, or polling for something that never comes"+raiseSteps,
 			"the program passed its limit of %d steps", m.maxSteps)
 	}
@@ -149,7 +158,8 @@ func (m *Meter) review() error {
 	}
 	m.lastLook = m.lastLook.Add(elapsed)
 	// One long gap may be a paused debugger or a sleeping laptop.
-	if m.silence += min(elapsed, maxSilence/4); m.silence > time.Duration(m.scaled(int(maxSilence/time.Second)))*time.Second {
+	m.silence += min(elapsed, maxSilence/4)
+	if m.silence > time.Duration(m.scaled(int(maxSilence/time.Second)))*time.Second && m.silence/slowStep > time.Duration(m.steps-m.silentFrom) {
 		return m.exceed("look for a loop that never ends"+raiseSteps, "the program computed for %v without a call to the library", m.silence.Round(time.Second))
 	}
 	return m.fit(0)
@@ -246,11 +256,10 @@ func (m *Meter) Items(x starlark.Value) ([]starlark.Value, error) {
 }
 
 func (w *watched) write(text string) error {
-	const stepsPerLine = 4
 	if w.printed += len(text); w.printed > w.meter.scaled(maxPrinted) {
 		return w.meter.exceed("look for a print in a loop that never ends"+raiseSteps,
 			"the program passed its limit of %s of printed text on one rank", units.Size(w.meter.scaled(maxPrinted)))
 	}
 	w.print(text)
-	return cmp.Or(w.meter.Charge(stepsPerLine), w.meter.ChargeItems(len(text)))
+	return w.meter.chargeText(text)
 }

@@ -46,7 +46,7 @@ func method[T starlark.Value](body func(x T, name string, thread *starlark.Threa
 var extensions = map[string]extension{
 	"format": method(func(text starlark.String, _ string, thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		result, err := formatFields(string(text), args, kwargs)
-		return starlark.String(result), cmp.Or(err, MeterOf(thread).ChargeItems(len(result)))
+		return starlark.String(result), cmp.Or(err, MeterOf(thread).chargeText(result))
 	}),
 	"ljust": method(justify), "rjust": method(justify), "center": method(justify), "zfill": method(justify),
 	"sort": method(reorder), "reverse": method(reorder), "extend": method(extend),

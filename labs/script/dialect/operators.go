@@ -12,8 +12,8 @@ import (
 // Vector is a value with NumPy's semantics, which the interpreter alone cannot give it.
 type Vector interface {
 	starlark.Sliceable
-	// Update is the augmented assignment: it applies op in place.
-	Update(op syntax.Token, y starlark.Value) error
+	// InPlace returns the left operand of an augmented assignment, whose operators change the vector and give it.
+	InPlace() starlark.HasBinary
 	// Assign overwrites every element.
 	Assign(y starlark.Value) error
 	// CompareEach returns the vector of each element's comparison.
@@ -53,10 +53,28 @@ func (f *filter) Binary(_ syntax.Token, x starlark.Value, _ starlark.Side) (star
 	return f.apply(f.meter, x)
 }
 
+// filter returns the one filter of a name that all the meter's threads share.
+func (m *Meter) filter(name string) starlark.Value {
+	if m.filters[name] == nil {
+		m.filters[name] = &filter{meter: m, apply: filters[name]}
+	}
+	return m.filters[name]
+}
+
 var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
 	"$same":     func(_ *Meter, x starlark.Value) (starlark.Value, error) { return x, nil },
 	"$iterable": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return iterable(x), nil },
 	"$weighed":  func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.weigh(x) },
+	"$growing":  func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.Charge(stepsPerAppend) },
+	"$searched": func(m *Meter, x starlark.Value) (starlark.Value, error) {
+		switch x.(type) {
+		case *starlark.List, starlark.Tuple:
+			return x, m.ChargeItems(starlark.Len(x))
+		case starlark.String:
+			return x, m.ChargeBytes(starlark.Len(x))
+		}
+		return x, nil
+	},
 	"$template": func(m *Meter, x starlark.Value) (starlark.Value, error) {
 		if text, ok := x.(starlark.String); ok {
 			return template{text: string(text), meter: m}, nil
@@ -71,12 +89,14 @@ var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
 		return x, nil
 	},
 	"$inplace": func(m *Meter, x starlark.Value) (starlark.Value, error) {
-		switch x.(type) {
+		switch x := x.(type) {
 		case starlark.Int, starlark.Float:
 		case starlark.String:
-			return template{text: string(x.(starlark.String)), meter: m}, m.weigh(x)
-		case Vector, *starlark.List, *starlark.Dict:
+			return template{text: string(x), meter: m}, m.weigh(x)
+		case *starlark.List, *starlark.Dict:
 			return &inPlace{target: x, meter: m}, nil
+		case Vector:
+			return x.InPlace(), nil
 		}
 		return x, m.weigh(x)
 	},
@@ -115,10 +135,10 @@ func (t template) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (st
 	if err != nil {
 		return nil, err
 	}
-	return starlark.String(text), t.meter.ChargeBytes(len(text))
+	return starlark.String(text), t.meter.chargeText(text)
 }
 
-// inPlace is a mutable value on the left of an augmented assignment.
+// inPlace is a list or a dict on the left of an augmented assignment.
 type inPlace struct {
 	helper
 	target starlark.Value
@@ -127,8 +147,6 @@ type inPlace struct {
 
 func (p *inPlace) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (starlark.Value, error) {
 	switch x := p.target.(type) {
-	case Vector:
-		return x, x.Update(op, y)
 	case *starlark.List:
 		items, err := p.meter.Items(y)
 		if op == syntax.STAR {

@@ -14,6 +14,7 @@ type rewriter struct {
 	functions   int // that enclose the present statement
 	temporaries int
 	globals     []syntax.Expr
+	filters     []string
 	predeclared func(string) bool
 }
 
@@ -27,6 +28,11 @@ func rewrite(file *syntax.File, predeclared func(string) bool) {
 		binding := &syntax.AssignStmt{Op: syntax.EQ, OpPos: at, LHS: &syntax.TupleExpr{List: r.globals}, RHS: ident("None", at)}
 		file.Stmts = slices.Insert(file.Stmts, 0, syntax.Stmt(&syntax.IfStmt{If: at, Cond: ident("False", at), True: []syntax.Stmt{binding}}))
 	}
+	for _, name := range r.filters {
+		// A global is found by its index, and a predeclared name in a map.
+		at := syntax.Start(file.Stmts[0])
+		file.Stmts = slices.Insert(file.Stmts, 0, syntax.Stmt(&syntax.AssignStmt{Op: syntax.EQ, OpPos: at, LHS: ident(name, at), RHS: ident(name, at)}))
+	}
 }
 
 func ident(name string, at syntax.Position) *syntax.Ident {
@@ -38,7 +44,10 @@ func call(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
 }
 
 // filtered passes x through a filter. An operator costs a fraction of a call.
-func filtered(name string, at syntax.Position, x syntax.Expr) syntax.Expr {
+func (r *rewriter) filtered(name string, at syntax.Position, x syntax.Expr) syntax.Expr {
+	if !slices.Contains(r.filters, name) {
+		r.filters = append(r.filters, name)
+	}
 	sum := &syntax.BinaryExpr{X: ident(name, at), Op: syntax.PIPE, OpPos: at, Y: x}
 	return &syntax.ParenExpr{Lparen: at, X: sum, Rparen: at}
 }
@@ -59,12 +68,12 @@ func (r *rewriter) block(statements []syntax.Stmt) []syntax.Stmt {
 		case *syntax.IfStmt:
 			s.Cond, s.True, s.False = r.expr(s.Cond), r.block(s.True), r.block(s.False)
 		case *syntax.ForStmt:
-			s.Vars, s.X, s.Body = r.target(s.Vars), filtered("$iterable", s.For, r.expr(s.X)), r.block(s.Body)
+			s.Vars, s.X, s.Body = r.target(s.Vars), r.filtered("$iterable", s.For, r.expr(s.X)), r.block(s.Body)
 		case *syntax.WhileStmt:
 			s.Cond, s.Body = r.expr(s.Cond), r.block(s.Body)
 			if _, plain := s.Cond.(*syntax.Ident); plain || isLiteral(s.Cond) {
 				// Only an operator has a position, and a limit must find one inside the loop.
-				s.Cond = filtered("$same", s.While, s.Cond)
+				s.Cond = r.filtered("$same", s.While, s.Cond)
 			}
 		case *syntax.ReturnStmt:
 			s.Result = r.expr(s.Result)
@@ -80,7 +89,7 @@ func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	if s.Op == syntax.EQ {
 		// x = x + y is how a value grows without bound.
 		if growth, ok := s.RHS.(*syntax.BinaryExpr); ok && sameName(s.LHS, growth.X) && growth.Op != syntax.MINUS {
-			growth.X = filtered("$weighed", growth.OpPos, growth.X)
+			growth.X = r.filtered("$weighed", growth.OpPos, growth.X)
 		}
 		return nil
 	}
@@ -104,7 +113,7 @@ func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	default:
 		return nil
 	}
-	s.RHS = &syntax.BinaryExpr{X: filtered("$inplace", s.OpPos, old), Op: s.Op - syntax.PLUS_EQ + syntax.PLUS, OpPos: s.OpPos, Y: s.RHS}
+	s.RHS = &syntax.BinaryExpr{X: r.filtered("$inplace", s.OpPos, old), Op: s.Op - syntax.PLUS_EQ + syntax.PLUS, OpPos: s.OpPos, Y: s.RHS}
 	s.Op = syntax.EQ
 	return before
 }
@@ -171,14 +180,16 @@ func (r *rewriter) expr(e syntax.Expr) syntax.Expr {
 		}
 	case *syntax.DotExpr:
 		if e.X = elementwise(r.expr(e.X)); extensions[e.Name.Name] != nil {
-			e.X = filtered("$extended", e.Dot, e.X)
+			e.X = r.filtered("$extended", e.Dot, e.X)
+		} else if e.Name.Name == "append" {
+			e.X = r.filtered("$growing", e.Dot, e.X)
 		}
 	case *syntax.Comprehension:
 		e.Body = r.expr(e.Body)
 		for _, clause := range e.Clauses {
 			switch clause := clause.(type) {
 			case *syntax.ForClause:
-				clause.X = filtered("$iterable", clause.For, r.expr(clause.X))
+				clause.X = r.filtered("$iterable", clause.For, r.expr(clause.X))
 			case *syntax.IfClause:
 				clause.Cond = r.expr(clause.Cond)
 			}
@@ -212,7 +223,9 @@ func (r *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 	e.X, e.Y = r.expr(e.X), r.expr(e.Y)
 	switch {
 	case e.Op == syntax.PERCENT:
-		e.X = filtered("$template", e.OpPos, e.X)
+		e.X = r.filtered("$template", e.OpPos, e.X)
+	case e.Op == syntax.IN || e.Op == syntax.NOT_IN:
+		e.Y = r.filtered("$searched", e.OpPos, e.Y)
 	case e.Op == syntax.STAR && (isSequence(e.X) || isSequence(e.Y)):
 		return call("$repeat", e.OpPos, e.X, e.Y)
 	}

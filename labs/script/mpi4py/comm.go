@@ -62,7 +62,8 @@ func init() {
 		}
 		return fmt.Sprintf("%s, rank %d of %d", c.Name(), c.Rank(), c.Size())
 	}
-	module.Constant("COMM_NULL", wrapComm(nil))
+	comms.Busy = true
+	module.Field("COMM_NULL", func(*library) starlark.Value { return wrapComm(nil) })
 	property("rank", "Get_rank", func(c *mpi.Comm) starlark.Value { return starlark.MakeInt(c.Rank()) })
 	property("size", "Get_size", func(c *mpi.Comm) starlark.Value { return starlark.MakeInt(c.Size()) })
 	property("group", "Get_group", func(c *mpi.Comm) starlark.Value { return groups.New(group{c.Group(), c.ID}) })
