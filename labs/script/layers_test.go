@@ -2,7 +2,9 @@ package script_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"fabriclab/engine/trace"
@@ -59,4 +61,17 @@ func TestFailuresInsideHandlersAndOperators(t *testing.T) {
 	wantFinding(t, program(t, 2, fmt.Sprintf(stream, "m.receive(lab.zeros(500)); fail()")), trace.ScriptError, 2, "fail")
 	wantFinding(t, program(t, 2, fmt.Sprintf(operator, "MPI.COMM_WORLD.barrier()")), trace.ScriptError, 2, "an operator may not call")
 	wantFinding(t, program(t, 2, "kept = []\n"+fmt.Sprintf(stream, "kept.append(m); m.receive()")+"kept[0].words()"), trace.ScriptError, 7, "is gone")
+}
+
+func TestTheReferenceNamesEveryCallOfTheLabsOwnModules(t *testing.T) {
+	reference, err := os.ReadFile("../../docs/starlark.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const list = "for module, name in [(lab, 'lab'), (rdma, 'rdma'), (fm, 'fm'), (portals, 'portals')]:\n    print(*[name + '.' + call for call in dir(module)])"
+	for call := range strings.FieldsSeq(clean(t, execute(t, program(t, 1, list))).Stdout[0]) {
+		if !strings.Contains(string(reference), "`"+call) {
+			t.Errorf("%s is not documented", call)
+		}
+	}
 }

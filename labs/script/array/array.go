@@ -219,28 +219,35 @@ func (a *Array) Assign(y starlark.Value) error {
 	if err != nil {
 		return err
 	}
-	if source.Len() != a.length {
-		all, err := Zeros(a.meter, a.span.Type, a.length)
-		if err != nil {
-			return err
-		}
-		bytes := all.span.Bytes()
-		for done := copy(bytes, source.Bytes()); done < len(bytes); {
-			done += copy(bytes[done:], bytes[:done])
-		}
-		source = all.span
+	switch {
+	case source.Len() == a.length:
+		a.write(source)
+	case a.step == 1:
+		a.span.Touch(true)
+		repeat(a.span.Bytes(), source.Bytes())
+		return a.meter.ChargeBytes(a.span.Size())
+	default:
+		all := fabric.NewBuffer(a.span.Type, a.length)
+		repeat(all.Bytes(), source.Bytes())
+		a.write(all)
 	}
-	a.write(source)
 	return nil
+}
+
+func repeat(bytes, pattern []byte) {
+	for done := copy(bytes, pattern); done < len(bytes); {
+		done += copy(bytes[done:], bytes[:done])
+	}
 }
 
 // operand reads y as elements of a type: as many as the array has, or one that stands for all.
 func (a *Array) operand(y starlark.Value, t fabric.Type) (fabric.Buffer, error) {
+	if starlark.Len(y) < 0 {
+		one := Array{span: fabric.NewBuffer(t, 1)}
+		return one.span, one.store(0, y)
+	}
 	other, isArray := y.(*Array)
 	if !isArray || other.span.Type != t {
-		if starlark.Len(y) < 0 {
-			y = starlark.Tuple{y}
-		}
 		var err error
 		if other, err = From(a.meter, y, t); err != nil {
 			return fabric.Buffer{}, err

@@ -204,7 +204,7 @@ func typedVector(c *bind.Call, arg, n int) []fabric.Buffer {
 
 // dump copies an object into the bytes that travel.
 func dump(r *bind.Rank, x starlark.Value) fabric.Buffer {
-	bytes, err := pickle.Append(r.Meter, nil, x)
+	bytes, err := pickle.Dump(r.Meter, x)
 	return fabric.Wrap(pickle.Type, bind.Must(r, bytes, err))
 }
 
@@ -220,7 +220,7 @@ func undump(r *bind.Rank, b fabric.Buffer) starlark.Value {
 		})
 	}
 	r.Check(r.Meter.Reserve(b.Size(), 1))
-	x, _, err := pickle.Load(r.Meter, b.Bytes())
+	x, err := pickle.Load(r.Meter, b.Bytes())
 	return bind.Must(r, x, err)
 }
 

@@ -41,9 +41,9 @@ const (
 	arrayTag // plus the element type
 )
 
-// Append adds a value's pickle to some bytes.
-func Append(meter *dialect.Meter, bytes []byte, x starlark.Value) ([]byte, error) {
-	w := writer{meter, bytes}
+// Dump returns a value's pickle.
+func Dump(meter *dialect.Meter, x starlark.Value) ([]byte, error) {
+	w := writer{meter: meter}
 	err := w.value(x, 0)
 	return w.bytes, err
 }
@@ -133,14 +133,13 @@ func (w *writer) container(x starlark.Sequence, depth int) error {
 	return nil
 }
 
-// ErrMalformed is Load's error for bytes that are no pickle.
-var ErrMalformed = errors.New("the message is no object")
+var errMalformed = errors.New("the message is no object")
 
-// Load makes a new value of the pickle that some bytes start with, and returns the rest of them.
-func Load(meter *dialect.Meter, bytes []byte) (starlark.Value, []byte, error) {
+// Load makes a new value of a pickle.
+func Load(meter *dialect.Meter, bytes []byte) (starlark.Value, error) {
 	r := reader{meter: meter, bytes: bytes}
 	x := r.value(0)
-	return x, r.bytes, r.err
+	return x, r.err
 }
 
 type reader struct {
@@ -152,7 +151,7 @@ type reader struct {
 // take returns the next few bytes, or zeros once the input has ended.
 func (r *reader) take(count int) []byte {
 	if count > len(r.bytes) {
-		r.bytes, r.err = nil, ErrMalformed
+		r.bytes, r.err = nil, errMalformed
 		return make([]byte, count)
 	}
 	taken := r.bytes[:count]
@@ -178,7 +177,7 @@ func (r *reader) value(depth int) starlark.Value {
 	}
 	length := int(binary.LittleEndian.Uint32(r.take(4)))
 	if length > len(r.bytes) || depth > maxNesting || tag > arrayTag+byte(fabric.Complex128) {
-		r.err = ErrMalformed
+		r.err = errMalformed
 		return starlark.None
 	}
 	switch tag {
