@@ -102,7 +102,7 @@ func Init(dir, packDir, student string) (c *Course, written int, err error) {
 	case errors.Is(err, ErrNoCourse):
 	case err != nil:
 		return nil, 0, err
-	case student != "" && student != c.Student:
+	case student != "" && pack.Canonical(student) != pack.Canonical(c.Student):
 		return nil, 0, fmt.Errorf("%s was made for the student %q; use another folder for %q", dir, c.Student, student)
 	}
 	if _, err := os.Stat(filepath.Join(dir, pack.Manifest)); err == nil {

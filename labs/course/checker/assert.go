@@ -92,7 +92,8 @@ func (r *run) found() *Failure {
 	}
 	f := r.failure(expected, fmt.Sprintf("%s: %s", finding.Kind, finding.Message), finding.Hint)
 	if f.Kind = string(finding.Kind); finding.Kind == trace.Limit {
-		f.Hint = "look for a loop or a wait that never ends; the lab's solution needs a small part of this limit"
+		f.Hint = "look for a loop that never ends, or a value that keeps growing; a right solution needs a small part of this limit"
+		f.Limits = r.result.Plan.Scenario.Limits
 	}
 	for _, at := range finding.Places {
 		source, own := r.suite.Work[at.File]

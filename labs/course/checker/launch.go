@@ -31,7 +31,7 @@ const driver = "run.star"
 const defaultOrders = 40
 
 // runLimits end a student's endless loop at the same point on every machine, and quickly.
-var runLimits = scenario.Limits{Events: 1_000_000, Steps: 5_000_000, Memory: 128 << 20}
+var runLimits = scenario.Limits{Events: 250_000, Steps: 5_000_000, Memory: 128 << 20}
 
 // scenario reads the arguments that run, explore and debug share, and any more that one of them has.
 func (s *Suite) scenario(name string, args starlark.Tuple, kwargs []starlark.Tuple, more ...any) (scenario.Scenario, error) {
@@ -44,6 +44,7 @@ func (s *Suite) scenario(name string, args starlark.Tuple, kwargs []starlark.Tup
 	err := starlark.UnpackArgs(name, args, kwargs, append([]any{
 		"program?", &sc.Program, "ranks?", &sc.Ranks, "params?", &params, "machine?", &sc.Machine, "topology?", &sc.Topology,
 		"loggp?", &sc.LogGP, "set?", &set, "order?", &sc.Order, "seed?", &sc.Seed,
+		"max_steps?", &sc.Limits.Steps, "max_events?", &sc.Limits.Events,
 	}, more...)...)
 	if err != nil {
 		return sc, err
@@ -94,8 +95,11 @@ func (s *Suite) program(name string) (p *program.Program, err error) {
 // driversOnly holds the calls with which a student's file could learn the expected answer.
 var driversOnly = []string{"lab.param", "lab.random", "lab.start"}
 
+// harmless holds the calls that even a pattern such as Comm.* lets through.
+var harmless = []string{"Comm.Get_rank", "Comm.Get_size"}
+
 func (s *Suite) forbids(call, file string) bool {
-	if _, own := s.Work[file]; !own {
+	if _, own := s.Work[file]; !own || slices.Contains(harmless, call) {
 		return false
 	}
 	verdict, known := s.forbidden[call]

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"fabriclab/engine/trace"
 	"fabriclab/labs/scenario"
 )
 
@@ -64,6 +63,8 @@ type Failure struct {
 	// Scenario reproduces the failure, and Replay is the command that opens it in the debugger.
 	Scenario *scenario.Scenario `json:"scenario,omitempty"`
 	Replay   string             `json:"replay,omitempty"`
+	// Limits are those of a run that passed one, for its replay.
+	Limits scenario.Limits `json:"limits,omitzero"`
 }
 
 func (f *Failure) Error() string { return "expected " + f.Expected + ", but " + f.Got }
@@ -122,9 +123,7 @@ func (f *Failure) Relocate(dir string) {
 			*name = filepath.ToSlash(filepath.Join(dir, filepath.Base(*name)))
 		}
 	}
-	if f.Kind == string(trace.Limit) {
-		f.Scenario.Limits = runLimits
-	}
+	f.Scenario.Limits = f.Limits
 	f.Replay = f.Scenario.Command("tui")
 }
 

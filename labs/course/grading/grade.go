@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -96,16 +97,26 @@ func pool(ctx context.Context, jobs int) (*errgroup.Group, context.Context) {
 func (g Grader) mark(ctx context.Context, submission, student string, lab *pack.Lab) (*checker.Report, error) {
 	folder := locate(submission, lab)
 	work := sandbox.ReadWork(submission, folder, lab, student)
-	if root, err := os.OpenRoot(filepath.Clean(submission)); err == nil && len(lab.Variants) > 0 {
-		if within, err := root.OpenRoot(path.Dir(folder)); err == nil {
-			if claimed, err := course.StudentOf(within.FS(), ""); err == nil && !strings.EqualFold(claimed, student) {
-				work.Notes = append(work.Notes, fmt.Sprintf("the course directory was made for %s, but is marked with the variant of %q.", input.Quote(claimed), student))
-			}
-			_ = within.Close()
+	if len(lab.Variants) > 0 {
+		if claimed, err := madeFor(submission, path.Dir(folder)); err == nil && pack.Canonical(claimed) != pack.Canonical(student) {
+			work.Notes = append(work.Notes, fmt.Sprintf("the course directory was made for %s, but is marked with the variant of %q.", input.Quote(claimed), student))
 		}
-		_ = root.Close()
 	}
 	return sandbox.Check(ctx, lab, student, work, g.Limits)
+}
+
+// madeFor returns the student that a course directory within a submission names.
+func madeFor(submission, dir string) (string, error) {
+	root, err := os.OpenRoot(submission)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = root.Close() }()
+	within, err := fs.Sub(root.FS(), dir)
+	if err != nil {
+		return "", err
+	}
+	return course.StudentOf(within, dir)
 }
 
 // locate finds a lab's folder in a submission. Students hand in the course directory, a folder

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"testing"
 
+	"fabriclab/engine/trace"
+	"fabriclab/labs/course"
 	"fabriclab/labs/course/builtin"
 	"fabriclab/labs/course/checker"
 	"fabriclab/labs/course/pack"
@@ -135,6 +137,39 @@ func TestABadSubmissionCostsOnlyItsOwnLab(t *testing.T) {
 	}
 	if rows := must(csv.NewReader(&book).ReadAll()); len(rows) != len(cases)+1 || !slices.Equal(rows[1], []string{"'=1+1", "0", "100", "100", ""}) {
 		t.Errorf("gradebook: %q", rows)
+	}
+}
+
+func TestAHogCostsOnlyTheChecksThatMeetIt(t *testing.T) {
+	p, solution := template(t)
+	hog := strings.Replace(solution, ":\n", ":\n    if comm.size > 19: ('x' * 100000).replace('x', 'x' * 100000)\n", 1)
+	lab := *p.Labs[0]
+	lab.Files = lab.Files.With(pack.Files{pack.HiddenChecks: lab.Files[pack.HiddenChecks] + `check("results", "after", lambda: run(ranks=2))`})
+	report := must(sandbox.Check(t.Context(), &lab, "", sandbox.Work{Files: pack.Files{"task.star": hog}}, sandbox.DefaultLimits))
+	if report.Checks[3].Passed || report.Tally() != "4 of 5 checks" {
+		t.Error(report.Text(checker.EveryFailure))
+	}
+}
+
+func TestEveryStartersFailuresReplayInTheStudentsFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	c, _, err := course.Init(".", "", "ada")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, lab := range c.Pack.Labs {
+		for _, check := range must(c.Check(t.Context(), lab)).Checks {
+			f := check.Failure
+			if f == nil {
+				continue
+			}
+			replayed := must(f.Scenario.Execute(t.Context())).Findings
+			kind := strings.Replace(f.Kind, string(trace.NeedsBuffering), string(trace.Deadlock), 1)
+			same := slices.ContainsFunc(replayed, func(found trace.Finding) bool { return string(found.Kind) == kind })
+			if !same && (f.Kind != "" || len(replayed) > 0 && lab.ID != "09-reconfigure") { // Lab 9 rewords its deadlock.
+				t.Errorf("%s finds %v, but the check said:\n%s", f.Replay, replayed, f.Text())
+			}
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,7 +91,7 @@ func CheckFormat(file string, format int) error {
 func DecodeTOML(file, text string, target any) error {
 	var version struct{ Format int }
 	if err := toml.Unmarshal([]byte(text), &version); err != nil {
-		return input.TOMLError(file, text, err)
+		return tomlError(file, text, err)
 	}
 	if err := CheckFormat(file, version.Format); err != nil {
 		return err
@@ -101,9 +102,23 @@ func DecodeTOML(file, text string, target any) error {
 		return input.Errorf(file, line, "unknown key %s", input.Quote(strings.Join(unknown.Errors[0].Key(), ".")))
 	}
 	if err != nil {
-		return input.TOMLError(file, text, err)
+		return tomlError(file, text, err)
 	}
 	return nil
+}
+
+var wrongType = regexp.MustCompile(`cannot decode TOML (.+) into struct field .*\.(\w+) of type (\[\]|map|int|string)`)
+
+// tomlError also words a value of the wrong type without Go's names.
+func tomlError(file, text string, err error) error {
+	err = input.TOMLError(file, text, err)
+	if located, ok := errors.AsType[*input.Error](err); ok {
+		if parts := wrongType.FindStringSubmatch(located.Message); parts != nil {
+			wanted := map[string]string{"[]": "a list in [brackets]", "map": "a table", "int": "a number without quotes", "string": "text in quotes"}
+			located.Message = fmt.Sprintf("%s takes %s, and not this %s", strings.ToLower(parts[2]), wanted[parts[3]], parts[1])
+		}
+	}
+	return err
 }
 
 // EncodeTOML writes a struct of plain values.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"fabriclab/engine/input"
 )
 
@@ -77,9 +79,14 @@ func isPrivate(name string) bool {
 	return isHidden(name) || name == labManifest || name == Demo || strings.HasPrefix(name, "check")
 }
 
+// Canonical makes a student's name the same whether it was typed or is a folder's, which macOS stores decomposed.
+func Canonical(student string) string {
+	return strings.ToLower(norm.NFC.String(strings.TrimSpace(student)))
+}
+
 // Seed returns a number that depends only on the lab, the student and a purpose.
 func (l *Lab) Seed(student, purpose string) uint64 {
-	sum := sha256.Sum256([]byte(l.ID + "\x00" + strings.ToLower(student) + "\x00" + purpose))
+	sum := sha256.Sum256([]byte(l.ID + "\x00" + Canonical(student) + "\x00" + purpose))
 	return binary.BigEndian.Uint64(sum[:])
 }
 

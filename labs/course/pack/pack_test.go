@@ -19,10 +19,10 @@ func TestAStudentKeepsOneVariantAndAClassSeesAll(t *testing.T) {
 	}
 	seen := map[string]bool{}
 	for number := range 40 {
-		name := fmt.Sprint("student", number)
+		name := fmt.Sprint("zo\u00eb", number)
 		handout := lab.For(name).Files[Handout]
-		if seen[handout] = true; handout != lab.For(strings.ToUpper(name)).Files[Handout] {
-			t.Error("letter case changes the variant of", name)
+		if seen[handout] = true; handout != lab.For(fmt.Sprint("ZOE\u0308", number)).Files[Handout] {
+			t.Error("letter case or decomposition changes the variant of", name)
 		}
 	}
 	if len(seen) != 3 || !seen["use 5 slots"] {
@@ -34,6 +34,7 @@ func TestMistakesInAManifestAreNamed(t *testing.T) {
 	for manifest, want := range map[string]string{
 		`title = "T"`:                                 "format = 1",
 		"format = 2\nnew = 1":                         "install a newer lab",
+		smallest + `hints = "a"`:                      "lab.toml:4: hints takes a list",
 		smallest + "hint = []":                        `lab.toml:4: unknown key "hint"`,
 		smallest + `forbid = ["["]`:                   "not a name or a pattern",
 		smallest + "[variants]\nk=[]":                 "k has no values",

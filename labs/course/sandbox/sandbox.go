@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -36,6 +37,7 @@ const maxOutput = 4 << 20
 type request struct {
 	Job    checker.Job
 	Limits Limits
+	From   int // the first check to run
 }
 
 // message is one line from the worker: first the list of checks, then each as it ends.
@@ -50,42 +52,58 @@ type message struct {
 func Check(ctx context.Context, lab *pack.Lab, student string, work Work, limits Limits) (*checker.Report, error) {
 	job := checker.Job{Lab: lab.For(student), Student: student, Work: work.Files, ListOnly: work.Problem != ""}
 	report := &checker.Report{Lab: lab.ID, Title: lab.Title, Problem: work.Problem, Notes: work.Notes}
-	said, death, err := spawn(ctx, request{job, limits})
-	if err != nil {
-		return nil, err
-	}
-	finished := 0
-	for decoder := json.NewDecoder(bytes.NewReader(said)); ; {
-		var m message
-		if decoder.Decode(&m) != nil {
-			break
+	for from := 0; ; from++ {
+		said, died, err := spawn(ctx, request{job, limits, from})
+		if err == nil {
+			from, err = absorb(report, said, from)
 		}
 		switch {
+		case err != nil:
+			return nil, err
+		case len(report.Checks) == 0:
+			return nil, fmt.Errorf("%s: the lab's checks did not start: %s", lab.ID, died.why)
+		case from < len(report.Checks) && !job.ListOnly:
+			report.Problem = cmp.Or(report.Problem, fmt.Sprintf("during %q, %s", report.Checks[from].Name, died.why))
+			// Whether a hog meets its run's limit or the process's is luck, so both must cost the same one check.
+			if died.ofMemory {
+				continue
+			}
+		}
+		report.Mark()
+		report.Relocate(lab.ID)
+		return report, nil
+	}
+}
+
+// absorb adds what a worker said to the report, and returns the index of the first check that it did not finish.
+func absorb(report *checker.Report, said []byte, next int) (int, error) {
+	for decoder := json.NewDecoder(bytes.NewReader(said)); ; {
+		var m message
+		switch err := decoder.Decode(&m); {
+		case err != nil:
+			return next, nil // A worker that dies may leave half a line.
 		case m.Error != "":
-			return nil, fmt.Errorf("%s: the lab's checks are broken: %s", lab.ID, m.Error)
+			return next, fmt.Errorf("%s: the lab's checks are broken: %s", report.Lab, m.Error)
 		case m.Done != nil:
-			report.Checks[finished] = *m.Done
-			finished++
-		default:
+			report.Checks[next] = *m.Done
+			next++
+		case report.Checks == nil:
 			report.Checks = m.Checks
 		}
 	}
-	if len(report.Checks) == 0 {
-		return nil, fmt.Errorf("%s: the lab's checks did not start: %s", lab.ID, death)
-	}
-	if finished < len(report.Checks) && !job.ListOnly {
-		report.Problem = fmt.Sprintf("during %q, %s", report.Checks[finished].Name, death)
-	}
-	report.Mark()
-	report.Relocate(lab.ID)
-	return report, nil
+}
+
+// death is why a worker ended early.
+type death struct {
+	why      string
+	ofMemory bool
 }
 
 // spawn returns what the worker wrote, and why it ended early if it did.
-func spawn(ctx context.Context, r request) (said []byte, death string, err error) {
+func spawn(ctx context.Context, r request) (said []byte, died death, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, "", err
+		return nil, died, err
 	}
 	timed, cancel := context.WithTimeout(ctx, time.Duration(r.Limits.Seconds)*wallAllowance*time.Second)
 	defer cancel()
@@ -95,10 +113,10 @@ func spawn(ctx context.Context, r request) (said []byte, death string, err error
 	// The pipe stays open, so that the worker learns when this process is gone.
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
-		return nil, "", err
+		return nil, died, err
 	}
 	if err := cmd.Start(); err != nil {
-		return nil, "", err
+		return nil, died, err
 	}
 	_ = json.NewEncoder(stdin).Encode(r) // A worker that died early is reported below.
 	ended := cmd.Wait()
@@ -106,21 +124,22 @@ func spawn(ctx context.Context, r request) (said []byte, death string, err error
 	complaint := stderr.kept.String()
 	switch {
 	case ctx.Err() != nil:
-		return nil, "", ctx.Err()
+		return nil, died, ctx.Err()
 	case ended == nil:
 	case stdout.over:
-		death = fmt.Sprintf("the report passed the limit of %s of output", units.Size(maxOutput))
+		died.why = fmt.Sprintf("the report passed the limit of %s of output", units.Size(maxOutput))
 	case strings.Contains(complaint, outOfMemory) || strings.Contains(complaint, "cannot allocate memory"):
-		death = fmt.Sprintf("the program passed the limit of %s of memory (--memory-limit); look for a list or a string that grows without end", units.Size(r.Limits.Memory))
+		died.ofMemory = true
+		died.why = fmt.Sprintf("the program passed the limit of %s of memory (--memory-limit); look for a list or a string that grows without end", units.Size(r.Limits.Memory))
 	case strings.Contains(complaint, "stack overflow"):
-		death = "the program ran out of stack; look for a value that is nested without end"
+		died.why = "the program ran out of stack; look for a value that is nested without end"
 	case timed.Err() != nil || used.Seconds() > 0.9*float64(r.Limits.Seconds):
-		death = fmt.Sprintf("the program passed the limit of %d s (--time-limit); look for a loop that never ends", r.Limits.Seconds)
+		died.why = fmt.Sprintf("the program passed the limit of %d s (--time-limit); look for a loop that never ends", r.Limits.Seconds)
 	default:
 		first, _, _ := strings.Cut(complaint, "\n")
-		death = fmt.Sprintf("the checking process died (%v) %s", ended, first)
+		died.why = fmt.Sprintf("the checking process died (%v) %s", ended, first)
 	}
-	return stdout.kept.Bytes(), death, nil
+	return stdout.kept.Bytes(), died, nil
 }
 
 // capped keeps up to maxOutput bytes, and calls full when there are more.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -39,7 +38,7 @@ func Serve(in io.Reader, out io.Writer) error {
 		return nil
 	}
 	say(message{Checks: suite.Checks()})
-	for i := 0; i < len(suite.Checks()) && !r.Job.ListOnly; i++ {
+	for i := r.From; i < len(suite.Checks()) && !r.Job.ListOnly; i++ {
 		say(message{Done: new(suite.Run(i))})
 	}
 	return nil
@@ -47,9 +46,7 @@ func Serve(in io.Reader, out io.Writer) error {
 
 // watchMemory ends the process once it holds more than the limit. The interpreter has no limit of its own.
 func watchMemory(limit int) {
-	// Checks are short and make much garbage, so collecting early would only waste time.
-	const startCollecting = 32 << 20
-	ballast := make([]byte, min(startCollecting, limit/8))
+	debug.SetGCPercent(400) // Checks are short, and make much garbage.
 	debug.SetMemoryLimit(int64(limit) * 3 / 4)
 	debug.SetMaxStack(limit / 2)
 	held := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
@@ -59,6 +56,5 @@ func watchMemory(limit int) {
 			fmt.Fprintln(os.Stderr, outOfMemory)
 			os.Exit(1)
 		}
-		runtime.KeepAlive(ballast)
 	}
 }
