@@ -64,7 +64,7 @@ func driveAuto(w *Workload, choose func(question) *verdict) (*Driver, error) {
 			continue
 		}
 		v := choose(w.question(size))
-		verdicts[size], table.Rows = v, append(table.Rows, []string{units.Size(size), v.Choice.String(), v.why()})
+		verdicts[size], table.Rows = v, append(table.Rows, []string{units.Size(size), v.String(), v.why()})
 		if drivers[v.Choice] == nil {
 			driver, err := v.driveWithDefaults(w)
 			if err != nil {

@@ -33,7 +33,7 @@ func pipelineBcast(c *mpi.Comm, call *Call) {
 // bcastDown passes each segment from parent to children.
 func bcastDown(c *mpi.Comm, call *Call, tree pattern.Tree) {
 	parent, children := tree.Parent(c.Rank()), tree.Children(make([]int, 0, fewPeers), c.Rank())
-	segments, count := call.segments()
+	segments, count := call.segments(c)
 	for i := range count {
 		if count > 1 {
 			c.Round("segment", i+1)

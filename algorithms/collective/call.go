@@ -93,10 +93,10 @@ func (call *Call) item() int {
 }
 
 // segments cuts Data into pieces of the chosen size, or leaves it whole.
-func (call *Call) segments() (blocks, int) {
+func (call *Call) segments(c *mpi.Comm) (blocks, int) {
 	size, item := call.Data.Size(), call.item()
 	length := max(call.segment/item, 1) * item
-	if call.segment == 0 || length >= size {
+	if call.segment == 0 || length >= size || c.Size() == 1 {
 		return blocks{whole: call.Data, each: size}, 1
 	}
 	return blocks{whole: call.Data, each: length}, (size + length - 1) / length

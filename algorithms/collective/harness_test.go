@@ -162,3 +162,10 @@ func TestTheHarnessCatchesALeakyBarrierAndAMissingBlock(t *testing.T) {
 		}
 	}
 }
+
+func TestALoneRankMeetsTheEventLimit(t *testing.T) {
+	s := scenario.Scenario{Program: "bcast/pipeline", Ranks: 1, TimingOnly: true, Params: []string{"iterations=1e13", "size=1TiB", "segment=1"}}
+	if s.Limits.Events = 1000; execute(t, s).Status != scenario.Limited {
+		t.Error("the run was not stopped")
+	}
+}

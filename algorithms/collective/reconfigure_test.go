@@ -120,7 +120,7 @@ func TestRulesApplyByNearestRankCountAndSize(t *testing.T) {
 		ranks, size int
 		want        string
 	}{{16, 1023, "knomial radix=3"}, {16, 1024, "pipeline segment=512B"}, {64, 0, "knomial radix=3"}, {17, 4096, "linear"}, {2, 0, "knomial radix=3"}} {
-		if got := rules.For(collective.KindBcast, c.ranks).At(c.size).Choice.String(); got != c.want {
+		if got := rules.For(collective.KindBcast, c.ranks).At(c.size).String(); got != c.want {
 			t.Errorf("%d bytes on %d ranks get %s, want %s", c.size, c.ranks, got, c.want)
 		}
 	}

@@ -45,7 +45,7 @@ func (call *Call) top() int {
 // reduceUp combines each segment with the children's, and passes it to the parent.
 func reduceUp(c *mpi.Comm, call *Call, tree pattern.Tree) {
 	parent, children := tree.Parent(c.Rank()), tree.Children(make([]int, 0, fewPeers), c.Rank())
-	segments, count := call.segments()
+	segments, count := call.segments(c)
 	space := nothing
 	if len(children) > 0 {
 		space = call.Data.Scratch(segments.each)

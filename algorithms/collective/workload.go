@@ -154,10 +154,21 @@ func (w *Workload) main(r *fabric.Rank) {
 			w.driver.Call(r, call)
 			w.reference.check(r.ID, call, number)
 			call.Root, number = pattern.Ahead(call.Root, w.rootStep, w.Size()), number+1
+			if w.Size() == 1 && number%callsPerBreath == 0 {
+				r.Fabric.Sim.At(r.Now(), breath{r})
+				r.Block(fabric.Wait{For: "between calls"})
+			}
 		}
 	}
 	*call = Call{}
 }
+
+// A lone rank sends nothing, so it would never give the engine a turn to see a limit or a cancellation.
+const callsPerBreath = 64
+
+type breath struct{ rank *fabric.Rank }
+
+func (b breath) Fire() { b.rank.Wake(b.rank.Cause()) }
 
 // allocate gives a call its buffers, keeping those of the call before if they fit.
 func (w *Workload) allocate(rank int, call *Call, size int) {

@@ -11,7 +11,7 @@ import (
 func RulesTable(rules collective.Rules) string {
 	rows := [][]string{{"collective", "ranks", "from", "algorithm"}}
 	for i, rule := range rules {
-		row := []string{string(rule.Algorithm.Kind), strconv.Itoa(rule.Ranks), units.Size(rule.From), rule.Choice.String()}
+		row := []string{string(rule.Algorithm.Kind), strconv.Itoa(rule.Ranks), units.Size(rule.From), rule.String()}
 		if i > 0 && rules[i-1].Algorithm.Kind == rule.Algorithm.Kind {
 			if row[0] = ""; rules[i-1].Ranks == rule.Ranks {
 				row[1] = ""

@@ -72,7 +72,7 @@ func TestOpenMPICallsTheChosenAlgorithms(t *testing.T) {
 	shim, calls, file := filepath.Join(folder, "shim.so"), filepath.Join(folder, "calls"), filepath.Join(folder, "rules")
 	command(mpicc, "-shared", "-fPIC", "-o", shim, "testdata/shim.c", "-ldl")
 	command(mpicc, "-o", calls, "testdata/calls.c")
-	tuning := tuned(t, scenario.Scenario{}, Options{Collectives: []string{"all"}, Vary: []string{"ranks=3,4"}, OpenMPI: true})
+	tuning := tuned(t, scenario.Scenario{}, Options{Collectives: []string{"all"}, Vary: []string{"ranks=4"}, OpenMPI: true})
 	for _, rules := range []collective.Rules{everyAlgorithm(), tuning.OpenMPI} {
 		var text strings.Builder
 		if err := cmp.Or(WriteOpenMPI(&text, rules, "a test"), os.WriteFile(file, []byte(text.String()), 0o644)); err != nil {

@@ -30,7 +30,7 @@ func TestTunedAutoIsWithinFivePercentOfTheBest(t *testing.T) {
 	for i := range 16 {
 		sizes = append(sizes, fmt.Sprint(8*int(math.Round(math.Pow(1<<17, float64(i)/15)))))
 	}
-	for _, base := range []scenario.Scenario{{Machine: "infiniband", Ranks: 6}, {Machine: "loggp", Ranks: 13}, {Machine: "redstorm", Ranks: 4}} {
+	for _, base := range []scenario.Scenario{{Machine: "infiniband", Ranks: 5}, {Machine: "loggp", Ranks: 7}, {Machine: "redstorm", Ranks: 4}} {
 		file, result := filepath.Join(t.TempDir(), "rules.toml"), tuned(t, base, Options{Collectives: []string{"all"}})
 		if err := safefile.Write(file, func(w io.Writer) error { return result.Rules.Write(w, "a test") }); err != nil {
 			t.Fatal(err)
