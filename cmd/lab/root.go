@@ -20,6 +20,7 @@ func newRoot() *cobra.Command {
 		Example: `  lab list
   lab run allreduce/recursive-doubling -n 16 --topology torus:4x4
   lab tui fft/binary-exchange`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		Args:          onlySubcommands,

@@ -136,6 +136,9 @@ func TellCell(kind trace.GaugeKind, cell trace.Cell) string {
 		lead = fmt.Sprintf("at %d:", cell.Threshold)
 	case trace.Array:
 		lead = fmt.Sprintf("[%d] elements %d..%d from rank %d", cell.Key, cell.Origin, cell.Origin+cell.Count-1, cell.Home)
+		if cell.Origin < 0 {
+			lead = fmt.Sprintf("[%d] %s from rank %d", cell.Key, units.Count(cell.Count, "element"), cell.Home)
+		}
 	case trace.Queue:
 	}
 	words := slices.DeleteFunc([]string{lead, cell.Label}, func(word string) bool { return word == "" })

@@ -47,7 +47,7 @@ func (r *Recording) Journey(element int, step trace.Step) Journey {
 			journey.Legs = append(journey.Legs, leg)
 		}
 		for rank := range log.Ranks() {
-			if slices.ContainsFunc(log.Gauges(rank), func(g *trace.Gauge) bool { return holds(g, element, step) }) {
+			if slices.ContainsFunc(log.Gauges(rank), func(g *trace.Gauge) bool { return gaugeHolds(g, element, step) }) {
 				journey.Holders = append(journey.Holders, rank)
 			}
 		}
@@ -55,12 +55,17 @@ func (r *Recording) Journey(element int, step trace.Step) Journey {
 	return journey
 }
 
-func holds(g *trace.Gauge, element int, step trace.Step) bool {
+func gaugeHolds(g *trace.Gauge, element int, step trace.Step) bool {
 	if g.Kind != trace.Array {
 		return false
 	}
 	reading, _ := g.Read(step)
-	return slices.ContainsFunc(reading.Cells, func(c trace.Cell) bool { return c.Origin <= element && element < c.Origin+c.Count })
+	return slices.ContainsFunc(reading.Cells, func(c trace.Cell) bool { return Holds(c, element) })
+}
+
+// Holds reports whether an array's cell has an element. A cell with a negative origin does not know what it has.
+func Holds(c trace.Cell, element int) bool {
+	return c.Origin >= 0 && c.Origin <= element && element < c.Origin+c.Count
 }
 
 // Tell words a journey: where the element is, then a line for each leg.

@@ -224,10 +224,12 @@ func arrayLines(name canvas.Line, g trace.Reading, element, width int) []canvas.
 			runs = runs.Add(canvas.Dim, strings.Repeat("_", min(cell.Key-next, 4))+" ")
 		}
 		text, style := fmt.Sprint(cell.Origin), canvas.Series(cell.Home)
-		if cell.Count > 1 {
+		if cell.Origin < 0 {
+			text = fmt.Sprintf("(%d scattered)", cell.Count)
+		} else if cell.Count > 1 {
 			text += fmt.Sprint("-", cell.Origin+cell.Count-1)
 		}
-		if cell.Origin <= element && element < cell.Origin+cell.Count {
+		if debugger.Holds(cell, element) {
 			text, style = string(holderMark.glyph)+text, style|canvas.Reverse
 		}
 		note := cellNote(cell)
