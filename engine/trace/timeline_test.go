@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"fabriclab/engine"
+	_ "fabriclab/engine/seeded"
 	"fabriclab/engine/trace"
 )
 

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"fabriclab/algorithms/program"
+	_ "fabriclab/engine/seeded"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/labs/demo"
@@ -224,7 +225,7 @@ func TestAnElementIsFollowedToItsNewOwner(t *testing.T) {
 		for _, leg := range journey.Legs {
 			links += len(leg.Links)
 		}
-		if !slices.Contains(journey.Holders, to) || links != min((to-from+6)%6, (from-to+6)%6) {
+		if !slices.Equal(journey.Holders, []int{to}) || links != min((to-from+6)%6, (from-to+6)%6) {
 			t.Errorf("from rank %d to rank %d: %+v", from, to, journey)
 		}
 	}

@@ -63,9 +63,10 @@ func gaugeHolds(g *trace.Gauge, element int, step trace.Step) bool {
 	return slices.ContainsFunc(reading.Cells, func(c trace.Cell) bool { return Holds(c, element) })
 }
 
-// Holds reports whether an array's cell has an element. A cell with a negative origin does not know what it has.
+// Holds reports whether an array's cell has an element. One that has been sent has it no longer,
+// and one with a negative origin does not know what it has.
 func Holds(c trace.Cell, element int) bool {
-	return c.Origin >= 0 && c.Origin <= element && element < c.Origin+c.Count
+	return c.State != "sent" && c.Origin >= 0 && c.Origin <= element && element < c.Origin+c.Count
 }
 
 // Tell words a journey: where the element is, then a line for each leg.

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"pgregory.net/rapid"
 
+	_ "fabriclab/engine/seeded"
 	"fabriclab/engine/trace"
 	"fabriclab/labs/debugger"
 	"fabriclab/labs/demo"

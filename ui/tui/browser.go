@@ -4,14 +4,20 @@ import (
 	"fmt"
 	"net/url"
 
+	"fabriclab/labs/course"
 	"fabriclab/ui/web"
 )
 
 // openBrowser serves the same debugger, so that the page and the terminal follow each other.
 func (s *session) openBrowser() {
 	if s.server == nil {
+		// Outside a course directory the page has no course.
+		var options web.Options
+		if c, err := course.Open("."); err == nil {
+			options.Course = c
+		}
 		var err error
-		if s.server, err = web.Serve(s.Debugger, web.Options{}); err != nil {
+		if s.server, err = web.Serve(s.Debugger, options); err != nil {
 			s.app.complain(err)
 			return
 		}

@@ -172,6 +172,7 @@ func (s *courseShelf) check(lab course.Status, then func()) {
 }
 
 func (s *courseShelf) readIfCramped() {
+	const roomyWidth = 120
 	s.reading = s.reading || s.width < roomyWidth && s.shelves[s.focus] == s
 }
 

@@ -23,8 +23,8 @@ const (
 	paneCount
 )
 
-// From this size on, every pane has a place of its own.
-const roomyWidth, roomyHeight = 110, 35
+// With this much room below the timeline, either way, every pane has a place of its own.
+const stackedHeight, abreastWidth = 24, 180
 
 // runScreen shows one run at the debugger's cursor.
 type runScreen struct {
@@ -79,13 +79,19 @@ func (r *runScreen) draw(area canvas.Area) {
 	top, below := body.SplitTop(rows + border)
 	r.drawPane(top, scene, timelinePane)
 	left, right := below.SplitLeft(below.W / 2)
-	if area.W < roomyWidth || area.H < roomyHeight {
+	var fabric, source, gauges, events canvas.Area
+	switch {
+	case below.H >= stackedHeight:
+		fabric, source = left.SplitTop(left.H / 2)
+		gauges, events = right.SplitTop(right.H * 3 / 5)
+	case below.W >= abreastWidth:
+		fabric, source = left.SplitLeft(left.W / 2)
+		gauges, events = right.SplitLeft(right.W / 2)
+	default:
 		r.drawPane(left, scene, r.left, fabricPane, sourcePane)
 		r.drawPane(right, scene, r.right, gaugesPane, eventsPane)
 		return
 	}
-	fabric, source := left.SplitTop(left.H / 2)
-	gauges, events := right.SplitTop(right.H * 3 / 5)
 	for index, place := range []canvas.Area{fabric, source, gauges, events} {
 		r.drawPane(place, scene, fabricPane+index)
 	}

@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -83,31 +84,55 @@ func Window(top, wanted, shown, items int) int {
 	return max(min(max(top, wanted-shown+1), wanted, items-shown), 0)
 }
 
-// Wrap breaks a line between words. Later rows are indented a little more than the first, if it is indented.
-func (l Line) Wrap(width int) []Line {
-	rows, used, indent := []Line{nil}, 0, 0
-	if len(l) > 0 {
-		first := printable(l[0].Text)
-		if indent = len(first) - len(strings.TrimLeft(first, " ")); indent > 0 {
-			indent = min(indent+2, width/2)
+// words splits a line after each space. A word may have several styles.
+func (l Line) words() []Line {
+	words := []Line{nil}
+	for _, span := range l {
+		for part := range strings.SplitAfterSeq(printable(span.Text), " ") {
+			if part != "" {
+				words[len(words)-1] = words[len(words)-1].Add(span.Style, part)
+			}
+			if strings.HasSuffix(part, " ") {
+				words = append(words, nil)
+			}
 		}
 	}
-	for _, span := range l {
-		for word := range strings.SplitAfterSeq(printable(span.Text), " ") {
-			for word != "" {
-				bare := strings.TrimRight(word, " ")
-				if bare != "" && used+Width(bare) > width && used > indent {
-					rows, used = append(rows, Styled(Plain, strings.Repeat(" ", indent))), indent
+	return words
+}
+
+// inked returns a word's width without the space after it.
+func (l Line) inked() int {
+	if len(l) > 0 && strings.HasSuffix(l[len(l)-1].Text, " ") {
+		return l.Width() - 1
+	}
+	return l.Width()
+}
+
+// Wrap breaks a line between words. Later rows are indented a little more than the first, if it is indented.
+func (l Line) Wrap(width int) []Line {
+	words, rows, used, indent := l.words(), []Line{nil}, 0, 0
+	if spaces := slices.IndexFunc(words, func(word Line) bool { return word.inked() > 0 }); spaces > 0 {
+		indent = min(spaces+2, width/2)
+	}
+	makeRoom := func(needed int) {
+		if needed > 0 && used+needed > width && used > indent {
+			rows, used = append(rows, Styled(Plain, Pad("", indent))), indent
+		}
+	}
+	for _, word := range words {
+		if makeRoom(word.inked()); used+word.inked() <= width {
+			rows[len(rows)-1], used = append(rows[len(rows)-1], word...), used+word.Width()
+			continue
+		}
+		// A word that is longer than a row breaks anywhere.
+		for _, span := range word {
+			for _, r := range span.Text {
+				if r != ' ' {
+					makeRoom(widths.RuneWidth(r))
+					rows[len(rows)-1], used = rows[len(rows)-1].Add(span.Style, string(r)), used+widths.RuneWidth(r)
+				} else if used < width {
+					rows[len(rows)-1], used = rows[len(rows)-1].Add(span.Style, " "), used+1
 				}
-				part := word
-				if room := max(width-used, 2); Width(bare) > room {
-					part = widths.Truncate(word, room, "")
-				}
-				if part == "" {
-					part = word
-				}
-				rows[len(rows)-1] = rows[len(rows)-1].Add(span.Style, part)
-				used, word = used+Width(part), word[len(part):]
 			}
 		}
 	}

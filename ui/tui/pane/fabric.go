@@ -139,13 +139,20 @@ func busiest(links []debugger.LinkView, most int) []debugger.LinkView {
 	return top
 }
 
+func percent(share float64) string {
+	if 0 < share && share < 0.01 {
+		return "<1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
 func trafficLines(s *Scene, room int) []canvas.Line {
 	flying := canvas.Line{}.Addf(canvas.Bold, "%d in flight", len(s.View.Messages)+s.View.MoreMessages)
 	links := busiest(s.View.Links, max(room/2-1, 1))
 	if room < 4 {
 		for _, link := range links {
 			named, _ := s.Recording.Topology.Link(link.ID)
-			flying = flying.Addf(canvas.Dim, " · link %s %.0f%% busy", named.Name, 100*s.share(link))
+			flying = flying.Addf(canvas.Dim, " · link %s %s busy", named.Name, percent(s.share(link)))
 		}
 		return []canvas.Line{flying}
 	}
@@ -156,7 +163,7 @@ func trafficLines(s *Scene, room int) []canvas.Line {
 	for _, link := range links {
 		named, _ := s.Recording.Topology.Link(link.ID)
 		line := append(canvas.Line{}.Addf(canvas.Plain, "%-8s ", named.Name), canvas.Bar(s.share(link), 5, canvas.Blue)...).
-			Addf(canvas.Plain, " %3.0f%% %s", 100*s.share(link), units.Volume(link.Bytes))
+			Addf(canvas.Plain, " %4s %s", percent(s.share(link)), units.Volume(link.Bytes))
 		if link.Backlog > 0 {
 			line = line.Addf(canvas.Red, " +%dq", link.Backlog)
 		}
@@ -214,6 +221,11 @@ func drawOverview(a canvas.Area, s *Scene) canvas.Line {
 			if ends, _ := s.Recording.Topology.Link(link.ID); ends.From < ranks {
 				a.Set(cellOf(ends.From).X, cellOf(ends.From).Y, 'q', canvas.Red)
 			}
+		}
+	}
+	if s.Journey != nil {
+		for _, rank := range s.Journey.Holders {
+			a.Set(cellOf(rank).X, cellOf(rank).Y, holderMark.glyph, holderMark.style)
 		}
 	}
 	a.On(canvas.Click, func(x, y int) { s.selectRank(y*down*columns + x*across) })

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"fabriclab/engine/trace"
 	"fabriclab/labs/debugger"
@@ -117,21 +118,26 @@ func (p *Source) drawText(a canvas.Area, s *Scene, at trace.Place, reached bool)
 	a.OnWheel(func(turn int) { p.line += 2 * turn })
 }
 
-const literalsAndKeywords = `|("(?:[^"\\]|\\.)*")|\b(if|elif|else|for|while|return|def|func|range|in|and|or|not|break|continue|switch|case|load|send|recv|calc|requires)\b`
+// syntaxOf matches a comment, a string or a keyword, each in a group of its own.
+func syntaxOf(comment, keywords string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(` + comment + `)|("(?:[^"\\]|\\.)*")|\b(if|else|for|while|return|break|continue|` + keywords + `)\b`)
+	})
+}
 
 var (
-	hashSyntax  = regexp.MustCompile(`(#.*)` + literalsAndKeywords)
-	slashSyntax = regexp.MustCompile(`(//.*|/\*.*)` + literalsAndKeywords)
+	starlarkSyntax = syntaxOf(`#.*`, `def|elif|in|and|or|not|load`)
+	bracesSyntax   = syntaxOf(`//.*|/\*.*`, `func|range|switch|case|requires|irequires`)
 )
 
 func highlight(text, extension string) (line canvas.Line) {
 	const longest = 1000
 	text = strings.ReplaceAll(text[:min(len(text), longest)], "\t", "  ")
-	syntax, done := slashSyntax, 0
+	syntax, done := bracesSyntax, 0
 	if strings.EqualFold(extension, ".star") {
-		syntax = hashSyntax
+		syntax = starlarkSyntax
 	}
-	for _, match := range syntax.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range syntax().FindAllStringSubmatchIndex(text, -1) {
 		for i, style := range []canvas.Style{canvas.Dim, canvas.Green, canvas.Magenta} {
 			if match[2+2*i] >= 0 {
 				line, done = line.Add(canvas.Plain, text[done:match[0]]).Add(style, text[match[0]:match[1]]), match[1]
