@@ -3,12 +3,14 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"nhooyr.io/websocket" //nolint:staticcheck // The server's own library.
 )
@@ -139,7 +141,7 @@ func TestALongRunLeavesTheKeysAlive(t *testing.T) {
 }
 
 //nolint:staticcheck // See the import.
-func TestTheTerminalFollowsTheBrowser(t *testing.T) {
+func TestTheTerminalAndTheBrowserFollowEachOther(t *testing.T) {
 	e := emulate(t, t.TempDir(), 100, 30, "lab tui pingpong")
 	e.sees("✓")
 	address := e.press("w").sees(`http://\S+`)
@@ -153,6 +155,17 @@ func TestTheTerminalFollowsTheBrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	e.sees(`step +9/`)
+	e.press(keyRight).sees(`step +10/`)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	for told := []byte(nil); !strings.Contains(string(told), `"view":{"step":10,`); {
+		if err = socket.Write(ctx, websocket.MessageText, []byte(`{"id":2,"ask":"watch"}`)); err == nil {
+			_, told, err = socket.Read(ctx)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 func TestDebugPromptsOnATerminalAndSurvivesABadCommand(t *testing.T) {
