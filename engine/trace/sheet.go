@@ -74,7 +74,7 @@ func (l *Log) Sheet(v Viewport, detail int, path Path) Sheet {
 	v.RanksPerRow = max(v.RanksPerRow, 1)
 	sheet := Sheet{Viewport: v, Bars: []Bar{}, Waits: []Wait{}, Phases: []Mark{}, Arrows: []Arrow{}, Path: l.pathLine(v, path)}
 	first, last := l.StepAt(v.From-1), l.StepAt(v.To)
-	if l.itemsIn(v, first, last) <= detail {
+	if l.fewItems(v, first, last, detail) {
 		for rank := v.FirstRank; rank < v.endRank(l); rank++ {
 			sheet.addBars(l, rank)
 			sheet.addProgram(l, rank, first, last)
@@ -103,16 +103,25 @@ func (s *Sheet) listReasons() {
 	}
 }
 
-// itemsIn counts the spans, phases and waits in view. A wait is at least three states: call, block and wake.
-func (l *Log) itemsIn(v Viewport, first, last Step) (count int) {
-	for rank := v.FirstRank; rank < v.endRank(l); rank++ {
+// fewItems counts the spans, noise, phases and waits in view. A wait is about three states: call, block and wake.
+func (l *Log) fewItems(v Viewport, first, last Step, most int) bool {
+	count := 0
+	for rank := v.FirstRank; rank < v.endRank(l) && count <= most; rank++ {
+		count += len(l.noiseIn(rank, v))
 		for lane := range LaneCount {
 			count += len(l.SpansIn(rank, lane, v.Interval))
 		}
 		count += len(l.Phases(rank, last)) - len(l.Phases(rank, first))
 		count += (len(l.States(rank, last)) - len(l.States(rank, first))) / 3
 	}
-	return count
+	return count <= most
+}
+
+func (l *Log) noiseIn(rank int, v Viewport) []Interval {
+	if l.NoiseIn == nil {
+		return nil
+	}
+	return l.NoiseIn(rank, v.From, min(v.To, l.end))
 }
 
 func (s *Sheet) addBars(l *Log, rank int) {
@@ -127,10 +136,8 @@ func (s *Sheet) addBars(l *Log, rank int) {
 			s.Bars = append(s.Bars, bar)
 		}
 	}
-	if l.NoiseIn != nil {
-		for _, noise := range l.NoiseIn(rank, v.From, min(v.To, l.end)) {
-			s.Bars = append(s.Bars, Bar{Interval: noise, Rank: rank, Lane: CPU, Reason: Noise})
-		}
+	for _, noise := range l.noiseIn(rank, v) {
+		s.Bars = append(s.Bars, Bar{Interval: noise, Rank: rank, Lane: CPU, Reason: Noise})
 	}
 }
 

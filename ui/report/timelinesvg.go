@@ -95,6 +95,9 @@ func (p *timelinePicture) drawAxes(ranks int, bottom float64) {
 
 func (p *timelinePicture) drawSpans(log *trace.Log) {
 	for _, wait := range p.Waits {
+		if wait.Open && p.Viewport.RanksPerRow == 1 {
+			p.text(pictureLeft+pictureWidth, p.middle(wait.Rank, trace.In)+4, "end", Colours[trace.Queueing], "still "+wait.Label)
+		}
 		p.add(`<path d="M%.1f %.1fH%.1f" stroke="%s" stroke-dasharray="2 3"><title>%s</title></path>`,
 			p.x(wait.From), p.middle(wait.Rank, trace.CPU), p.x(wait.To), svgMuted, xmlText(wait.Label))
 	}

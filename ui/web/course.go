@@ -70,7 +70,7 @@ func (s *Server) lesson(lab *pack.Lab) (Answer, error) {
 
 func programsOf(lab *pack.Lab) []string {
 	return slices.DeleteFunc(lab.Given().Names(), func(name string) bool {
-		return name != "run.star" && name != "demo.star" && filepath.Ext(name) != ".goal"
+		return name != "run.star" && filepath.Ext(name) != ".goal"
 	})
 }
 

@@ -96,12 +96,10 @@ func record(result *scenario.Result, emit func(line any) error) error {
 	log := result.Log
 	r := &debugger.Recording{Plan: result.Plan, Topology: result.Topology, Log: log, CriticalPath: sync.OnceValue(result.CriticalPath)}
 	cursor := debugger.Cursor{Recording: r, Speed: debugger.DefaultSpeed, Element: trace.None}
-	// So many columns give every bar its label, whatever the zoom.
-	whole := trace.Viewport{Interval: trace.Interval{To: log.End() + log.End()/2 + 1}, Columns: 1 << 24, Rows: log.Ranks()}
 	before, traffic := scene.At(cursor, nil), scene.Traffic(log, 0)
 	err := emit(Recorded{
 		Welcome: welcome(Replay), Run: scene.Describe(r, result),
-		Start: before, Sheet: log.Sheet(whole, 8*MaxReplaySteps, r.CriticalPath()), Graph: scene.Rounds(log), Sources: sourcesOf(r), Matrix: traffic,
+		Start: before, Sheet: wholeSheet(log, r.CriticalPath()), Graph: scene.Rounds(log), Sources: sourcesOf(r), Matrix: traffic,
 	})
 	for cursor.Step < log.Len() && err == nil {
 		cursor.Step++
@@ -121,6 +119,19 @@ func record(result *scenario.Result, emit func(line any) error) error {
 		before, err = after, emit(change)
 	}
 	return err
+}
+
+// wholeSheet serves every zoom. Only noise on very many ranks can make it fall back on bins.
+func wholeSheet(log *trace.Log, path trace.Path) trace.Sheet {
+	const detail, everyLabel = 4 * MaxReplaySteps, 1 << 24
+	whole := trace.Viewport{
+		Interval: trace.Interval{To: log.End() + log.End()/2 + 1}, Columns: maxColumns, Rows: maxRows, RanksPerRow: (log.Ranks() + maxRows - 1) / maxRows,
+	}
+	if sheet := log.Sheet(whole, detail, path); sheet.Bins != nil {
+		return sheet
+	}
+	whole.Columns = everyLabel
+	return log.Sheet(whole, detail, path)
 }
 
 func differences(before, after *scene.State) map[string]Patch {

@@ -150,6 +150,9 @@ func At(c debugger.Cursor, breakpoints []debugger.Breakpoint) State {
 	}
 	state.View.Stack = state.View.Frames()
 	state.Flights = Flights(c.Recording, &state.View)
+	// The flights stand in for the View's messages.
+	state.View.MoreMessages += len(state.View.Messages) - len(state.Flights)
+	state.View.Messages = state.View.Messages[:0]
 	c.Recording.Read(func(log *trace.Log) {
 		state.Length, state.End, state.Sent = log.Len(), log.End(), len(log.Messages(c.Step))
 	})

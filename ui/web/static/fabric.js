@@ -16,7 +16,7 @@ const MOST_BEADS = 12;
 const surface = new Surface("fabric");
 const { pen } = surface;
 const easing = new Easing();
-const camera = { yaw: 0.42, pitch: 0.3 };
+const camera = { yaw: 0, pitch: 0 };
 
 /** @type {Map<number, {flight: Flight, head: number, tail: number}>} Messages where they are drawn, which trails where they are. */
 const moving = new Map();
@@ -47,7 +47,7 @@ surface.canvas.onkeydown = (event) => {
 /** @param {number} yaw @param {number} pitch */
 function turnFabric(yaw, pitch) {
   camera.yaw -= yaw;
-  camera.pitch = clamp(camera.pitch + pitch, -1.5, 1.5);
+  camera.pitch = clamp(camera.pitch + pitch, -1.8, 1.2);
   redraw();
 }
 

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { openForm } from "./form.js";
 import { rankColour } from "./paint.js";
-import { openRun, redraw, store } from "./store.js";
+import { openRun, redraw, store, update } from "./store.js";
 
 /** An emblem for each demo, in their order: a ring, a tree, counts to a threshold, a torus and a pipeline. */
 const EMBLEMS = [
@@ -15,6 +15,12 @@ const EMBLEMS = [
 ];
 
 let search = "";
+
+/** @param {string} address @param {string} watch what to look for, which stays until the first command */
+async function openDemo(address, watch) {
+  await openRun({ ask: "open", address });
+  if (!store.notice.bad) update({ tabs: {}, notice: { text: `${watch}\nSpace plays, and the arrows step.`, bad: false } });
+}
 
 export function galleryPage() {
   const catalog = store.welcome?.catalog;
@@ -29,7 +35,7 @@ export function galleryPage() {
     h("h1", {}, "See how a supercomputer communicates"),
     h("p.lead", {}, "Run a parallel program on an emulated machine, and step it forwards and backwards. Start with one of five systems."),
     h("div.demos", {}, catalog?.demos.map(({ title, watch, program, address }, index) =>
-      h("button.demo.card", { style: `--colour:${rankColour(index)}`, onclick: () => void openRun({ ask: "open", address }) },
+      h("button.demo.card", { style: `--colour:${rankColour(index)}`, onclick: () => void openDemo(address, watch) },
         h("svg", { viewBox: "0 0 120 64", "aria-hidden": true }, EMBLEMS[index % EMBLEMS.length].toReversed().map((d) => h("path", { d }))),
         h("b", {}, title), h("span", {}, watch), h("code", {}, program)))),
     h("header", {}, h("h2", {}, "All programs"), h("input", { type: "search", placeholder: "Search", "aria-label": "Search the programs", value: search, oninput })),

@@ -48,7 +48,9 @@ const [LONGEST_ARC, STUB] = [5, 0.55];
 /** @param {Layout} layout @param {Camera} camera @param {number} width @param {number} height */
 export function project(layout, camera, width, height) {
   const solid = layout.box.z > 0;
-  const turned = layout.vertices.map((vertex) => (solid ? turn(vertex, camera) : vertex));
+  // Untouched, the camera looks from where a line of nodes into the depth fits between two neighbours.
+  const slant = Math.min(0.85 / (layout.box.z + 0.3), 0.55);
+  const turned = layout.vertices.map((vertex) => (solid ? turn(vertex, { yaw: camera.yaw + slant, pitch: camera.pitch + 0.8 * slant }) : vertex));
   // Arcs show best that a torus wraps around, until there are so many that they hide the rest.
   const stubbed = layout.kind === "torus" && (solid || Math.max(layout.box.x, layout.box.y) > LONGEST_ARC);
   const margin = layout.spacing * (stubbed ? 1.2 : layout.cables.some((cable) => cable.bowed) ? 1 : 0.75);
@@ -61,7 +63,7 @@ export function project(layout, camera, width, height) {
   const scaleY = Math.min((height - 16) / extent("y"), scale * stretch);
   const cell = layout.spacing * scale;
 
-  const radius = clamp(cell * (solid ? 0.19 : 0.23), 1.5, 22);
+  const radius = clamp(cell * (solid ? 0.16 : 0.23), 1.5, 22);
   /** Each vertex, with how near it is, from 0 to 1. */
   const spots = turned.map(({ x, y, z }) => ({
     x: width / 2 + x * scaleX,

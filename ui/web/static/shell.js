@@ -51,7 +51,7 @@ export function shell() {
     dialog && h("div.veil", { onclick: (event) => void (event.target === event.currentTarget && close()) },
       h("section.dialog.card", { role: "dialog", "aria-label": dialog.title },
         h("header", {}, h("h2", {}, dialog.title), h("button.quiet", { "aria-label": "Close", onclick: close }, "×")), dialog.view(scene))),
-    notice.text && h("aside.notice.card", { role: "alert", class: notice.bad ? "bad" : "" }, h("pre", {}, notice.text),
+    notice.text && h("aside.notice.card", { role: "alert", class: notice.bad ? "bad" : notice.text.includes("  ") ? "listing" : "" }, h("pre", {}, notice.text),
       h("button.quiet", { "aria-label": "Dismiss", onclick: () => update({ notice: { text: "", bad: false } }) }, "×")),
   ];
 }
