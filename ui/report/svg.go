@@ -28,7 +28,7 @@ func newSVG(width, height float64, title string) *svg {
 }
 
 // add writes markup. Any text of a user's must have passed through xmlText.
-func (s *svg) add(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+func (s *svg) add(format string, args ...any) { fmt.Fprintf(&s.Builder, format+"\n", args...) }
 
 // text writes a label whose anchor is start, middle or end.
 func (s *svg) text(x, y float64, anchor, colour, text string) {

@@ -19,8 +19,8 @@ import (
 
 // Bounds on a viewport, and the most spans that a sheet gives one by one.
 const (
-	maxColumns  = 4096
-	maxRows     = 512
+	maxColumns  = 2048
+	maxRows     = 256
 	sheetDetail = 3000
 )
 

@@ -244,9 +244,7 @@ func testExport(t *testing.T, browser context.Context) {
 	file.awaitColour("timeline", report.Colours[trace.Overhead])
 
 	link, _ = exported(t, stuckSchedule(t))
-	file = newTab(t, browser, link)
-	file.press("c")
-	file.checkDeadlock()
+	newTab(t, browser, link).checkDeadlock()
 }
 
 type relay struct {

@@ -57,6 +57,7 @@ type Server struct {
 	debugger  *debugger.Debugger
 	feed      *feed
 	tokens    map[Role]string
+	tickets   sync.Map
 	names     []string // besides IP addresses, the hosts that a request may name
 	local     bool
 	viewers   atomic.Int32
@@ -133,6 +134,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "lab web does not answer to this host name; use the URL that it printed", http.StatusForbidden)
 	case origin != "" && origin != "http://"+r.Host:
 		http.Error(w, "lab web does not answer other sites' pages", http.StatusForbidden)
+	case s.tickets.CompareAndDelete(token, true):
+		http.Redirect(w, r, "/"+s.tokens[Controller]+"/", http.StatusFound)
 	case role == "":
 		http.Error(w, "this link lacks the token of the running lab web; use the whole URL that it printed", http.StatusForbidden)
 	case !slash:

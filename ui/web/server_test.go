@@ -98,6 +98,7 @@ func TestRequestsNeedTheTokenAndOurOwnHostAndOrigin(t *testing.T) {
 	if own.Hostname() != "127.0.0.1" || s.URL == s.ViewURL {
 		t.Fatalf("the links are %s and %s", s.URL, s.ViewURL)
 	}
+	ticket := s.ticketURL()
 	root := "http://" + own.Host + "/"
 	for _, c := range []struct {
 		link, host, origin string
@@ -109,6 +110,8 @@ func TestRequestsNeedTheTokenAndOurOwnHostAndOrigin(t *testing.T) {
 		{link: s.URL, host: "localhost:9", want: 200},
 		{link: s.URL + "socket", origin: "http://" + own.Host, want: 101},
 		{link: s.URL + "%2e%2e/server.go", want: 404},
+		{link: ticket, want: 200},
+		{link: ticket, want: 403},
 		{link: root, want: 403},
 		{link: root + "main.js", want: 403},
 		{link: root + "WRONG/socket", want: 403},

@@ -25,9 +25,27 @@ export function h(selector, props = {}, ...content) {
   return { tag, props: { ...props, class: classes.join(" ") || undefined }, children: flatten(content) };
 }
 
-/** @param {Content[]} content @returns {Child[]} */
-function flatten(content) {
-  return content.flat(2).flatMap((leaf) => (typeof leaf === "number" ? [String(leaf)] : leaf ? [leaf] : []));
+/** @param {Content[]} content @param {Child[]} [into] */
+function flatten(content, into = []) {
+  for (const item of content) {
+    if (Array.isArray(item)) flatten(item, into);
+    else if (typeof item === "number") into.push(String(item));
+    else if (item) into.push(item);
+  }
+  return into;
+}
+
+/** @type {WeakMap<object, Map<string, Tree>>} */
+const remembered = new WeakMap();
+
+/**
+ * Builds a tree once for an owner and a key. Given the same tree again, render passes over it.
+ * @param {object} owner @param {string} key @param {() => Tree} build
+ */
+export function once(owner, key, build) {
+  const trees = remembered.get(owner) ?? new Map();
+  if (!trees.has(key)) remembered.set(owner, trees.set(key, build()));
+  return /** @type {Tree} */ (trees.get(key));
 }
 
 /**
@@ -38,8 +56,9 @@ function flatten(content) {
  */
 export function render(parent, ...content) {
   const children = flatten(content);
+  const present = [...parent.childNodes];
   children.forEach((child, index) => {
-    const old = parent.childNodes[index];
+    const old = present[index];
     const node = match(parent, old, child);
     if (!old) parent.append(node);
     else if (node !== old) old.replaceWith(node);
@@ -52,6 +71,7 @@ function match(parent, old, child) {
   if (child instanceof Element) return child;
   if (typeof child === "string") return old instanceof Text && old.data === child ? old : new Text(child);
   const before = old && described.get(old);
+  if (old && before === child) return old;
   const reusable = old instanceof Element && before?.tag === child.tag && before.props.key === child.props.key;
   const inSVG = child.tag === "svg" || parent.namespaceURI === SVG;
   const element = reusable ? old : inSVG ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag);

@@ -4,7 +4,7 @@ import { clamp, h } from "./dom.js";
 import { bytes, counted, percent } from "./format.js";
 import { Easing, ink, rankColour, reasonColour, showTip, Surface } from "./paint.js";
 import { along, curveBetween, project } from "./projection.js";
-import { command, query, redraw, seek, steers } from "./store.js";
+import { command, query, redraw, repaint, seek, steers } from "./store.js";
 
 /** @import { Flight, RankView } from "./protocol.js" */
 /** @import { Curve, Projection, Spot } from "./projection.js" */
@@ -48,7 +48,7 @@ surface.canvas.onkeydown = (event) => {
 function turnFabric(yaw, pitch) {
   camera.yaw -= yaw;
   camera.pitch = clamp(camera.pitch + pitch, -1.8, 1.2);
-  redraw();
+  repaint();
 }
 
 /** The node or else the link under the pointer; -1 for none. @param {PointerEvent} event */

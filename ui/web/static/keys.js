@@ -97,11 +97,11 @@ export const BINDINGS = [
 export function onKey(event) {
   const { key, target } = event;
   if (!(target instanceof Element) || event.ctrlKey || event.metaKey || event.altKey) return;
-  const typing = target.matches("input:not([type=range]), select") || (key === " " && target.matches("button:focus-visible, summary"));
+  const typing = target.matches("input:not([type=range])") || (target.matches("select") && ["ArrowUp", "ArrowDown"].includes(key));
   const watching = !store.dialog && (store.page === "run" || store.page === "compare");
   const binding = BINDINGS.find(({ keys }) => keys.includes(key));
   if (key === "Escape" && target instanceof HTMLElement) target.blur();
-  else if (typing || (!watching && key !== "?" && key !== "t")) return;
+  else if (typing || (!watching && key !== "?" && (key !== "t" || target.matches("select")))) return;
   if (!binding || (binding.steers && !steers())) return;
   event.preventDefault();
   void binding.act();

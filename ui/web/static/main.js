@@ -17,14 +17,14 @@ const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 let urlTimer = 0;
 let urlRead = false;
 
-store.draw = () => {
+store.draw = (elements) => {
   const started = performance.now();
-  render(app, shell());
+  if (elements) render(app, shell());
   if (!store.scene) return;
   paintFabric(store.scene);
   timeline.paint(store.scene);
   earlierTimeline.paint(store.scene);
-  reveal();
+  if (elements) reveal();
   performance.clearMeasures("draw");
   performance.measure("draw", { start: started });
   if (urlRead) urlTimer ||= setTimeout(writeURL, URL_DELAY_MS);

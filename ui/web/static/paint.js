@@ -1,6 +1,6 @@
 // Colours, canvases and the tooltip.
 
-import { redraw, store } from "./store.js";
+import { redraw, repaint, store } from "./store.js";
 
 export const FONT = 'Inter, "Segoe UI", system-ui, "Liberation Sans", sans-serif';
 
@@ -31,15 +31,25 @@ function applyTheme(theme) {
   redraw();
 }
 
+/** The theme that the user chose. A sandboxed frame, as on a course site, may not keep it. @param {string} [choice] */
+function savedTheme(choice) {
+  try {
+    if (choice) localStorage.setItem("theme", choice);
+    return localStorage.getItem("theme");
+  } catch {
+    return choice;
+  }
+}
+
 /** Follows the system's theme until the user chooses one. */
 export function startTheme() {
-  prefersDark.onchange = () => applyTheme(localStorage.getItem("theme") ?? (prefersDark.matches ? "dark" : "light"));
+  prefersDark.onchange = () => applyTheme(savedTheme() ?? (prefersDark.matches ? "dark" : "light"));
   prefersDark.dispatchEvent(new Event("change"));
 }
 
 export function toggleTheme() {
   const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
-  localStorage.setItem("theme", theme);
+  savedTheme(theme);
   applyTheme(theme);
 }
 
@@ -60,7 +70,7 @@ export class Easing {
   toward(shown, goal, near) {
     const next = shown + (goal - shown) * this.#share;
     if (Math.abs(goal - next) <= near) return goal;
-    redraw();
+    repaint();
     return next;
   }
 }
@@ -113,7 +123,7 @@ export class Surface {
         drag(dx, dy, event);
       }
       hover(held ? undefined : event);
-      redraw();
+      repaint();
     };
     this.canvas.onpointerup = (event) => {
       if (held && held.moved < CLICK_SLACK) click(event);

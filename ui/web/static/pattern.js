@@ -1,6 +1,6 @@
 // The pattern of the program's messages: a graph by round, and a matrix.
 
-import { clamp, h, range } from "./dom.js";
+import { clamp, h, once, range } from "./dom.js";
 import { bytes, counted } from "./format.js";
 import { rankColour } from "./paint.js";
 import { query, seek } from "./store.js";
@@ -30,8 +30,15 @@ export function graphView({ run, state }) {
   const reached = new Set(graph.edges.filter((edge) => edge.received > 0 && edge.received <= step).map((edge) => `${edge.round + 1} ${edge.target}`));
 
   /** @param {Edge} edge */
-  const line = ({ round, source, target, id, sent, received }) => h("path.edge", {
-    class: `${sent > step ? "ahead" : received === 0 || received > step ? "flying" : "done"}${marked.includes(id) ? " marked" : ""}`,
+  const line = (edge) => {
+    const stage = edge.sent > step ? "ahead" : edge.received === 0 || edge.received > step ? "flying" : "done";
+    const classes = marked.includes(edge.id) ? `${stage} marked` : stage;
+    return once(edge, classes, () => curve(edge, classes));
+  };
+
+  /** @param {Edge} edge @param {string} classes */
+  const curve = ({ round, source, target, sent }, classes) => h("path.edge", {
+    class: classes,
     d: `M${x(round)},${y(source)}C${x(round + 0.3)},${y(source)} ${x(round + 0.7)},${y(target)} ${x(round + 1)},${y(target)}`,
     style: `--colour:${rankColour(source)};--width:${clamp(row / 12, 0.6, 2.2)}`, onclick: () => void seek(sent),
   }, h("title", {}, `${rounds[round]}: ${groupName(source, each)} to ${groupName(target, each)}`));
@@ -74,8 +81,8 @@ export function matrixView({ state }) {
       h("text.axis", { x: MARGIN + SIDE / 2, y: 8 }, "to rank"),
       h("text.axis", { transform: `translate(5 ${MARGIN + SIDE / 2}) rotate(-90)` }, "from rank"),
       labelled.map((group) => [h("text.axis", { x: at(group + 0.5), y: MARGIN - 9 }, group * each), h("text.axis", { x: MARGIN - 11, y: at(group + 0.5) }, group * each)]),
-      pairs.map((pair) => h("rect.pair", {
+      once(matrix, "", () => h("g", {}, pairs.map((pair) => h("rect.pair", {
         x: at(pair.target + 0.05), y: at(pair.source + 0.05), width: cell * 0.9, height: cell * 0.9, rx: Math.min(cell / 8, 3), opacity: 0.25 + (0.75 * weight(pair)) / most,
-      }, h("title", {}, `${groupName(pair.source, each)} to ${groupName(pair.target, each)}: ${counted(pair.messages, "message")}, ${bytes(pair.bytes)}`)))),
+      }, h("title", {}, `${groupName(pair.source, each)} to ${groupName(pair.target, each)}: ${counted(pair.messages, "message")}, ${bytes(pair.bytes)}`)))))),
     h("div.key", {}, h("span", {}, h("i", { style: "background:var(--accent)" }), `the most so far: ${sized ? bytes(most) : counted(most, "message")}`)));
 }

@@ -38,6 +38,8 @@ class Player {
       for (const [name, { length, items }] of Object.entries(change.lists)) lists[name] = Object.assign([...(lists[name] ?? [])], items, { length });
       this.lists.push(lists);
     }
+    const { findings = [], setup_ns = 0 } = recorded.run.outcome ?? {};
+    this.step = findings[0]?.step ?? (setup_ns > 0 ? this.stepOf(`${setup_ns}ns`) : 0);
   }
 
   /** @param {Partial<Request>} request @returns {Promise<Answer>} */

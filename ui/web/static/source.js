@@ -1,6 +1,6 @@
 // The program's text with each rank's line, the selected rank's stack, and breakpoints.
 
-import { h } from "./dom.js";
+import { h, once } from "./dom.js";
 import { baseName } from "./format.js";
 import { command, controls, query, redraw } from "./store.js";
 import { rankChip } from "./widgets.js";
@@ -55,7 +55,7 @@ export function sourceView(scene) {
     const toggle = () => void toggleBreakpoint(breakpoints, { file, line });
     return h("div.line", { class: line === frame?.line ? "current" : "", "data-reveal": line === place.line && `${file}:${line}` },
       h("button.number", { class: breakpointOn(breakpoints, { file, line }) ? "stop" : "", tabindex: -1, disabled: !controls(), title: "Set or remove a breakpoint", onclick: toggle }, line),
-      h("code", {}, highlighted(text, file)),
+      once(source ?? view, text, () => h("code", {}, highlighted(text, file))),
       ranks.length > 0 && h("span.here", {}, ranks.slice(0, MOST_CHIPS).map((rank) => rankChip(rank, view.ranks[rank].state)),
         ranks.length > MOST_CHIPS && h("small", {}, `+${ranks.length - MOST_CHIPS}`)));
   };

@@ -20,20 +20,28 @@ export const store = {
   dialog: "",
   /** What the latest command said, and whether it was refused. */
   notice: { text: "", bad: false },
-  /** @type {() => void} */
+  /** @type {(elements: boolean) => void} Paints the canvases, and if asked first patches the elements. */
   draw: () => {},
 };
 
 let scheduled = false;
+let stale = false;
 
-/** Draws the page at the next frame, once however often it is asked. */
-export function redraw() {
+/** Paints the canvases at the next frame, once however often it is asked. */
+export function repaint() {
   if (scheduled) return;
   scheduled = true;
   requestAnimationFrame(() => {
-    scheduled = false;
-    store.draw();
+    const elements = stale;
+    scheduled = stale = false;
+    store.draw(elements);
   });
+}
+
+/** The same for the whole page. */
+export function redraw() {
+  stale = true;
+  repaint();
 }
 
 /** @param {Partial<typeof store>} changes */

@@ -4,7 +4,7 @@ import { clamp, h } from "./dom.js";
 import { counted, time } from "./format.js";
 import { Easing, ink, reasonColour, showTip, Surface } from "./paint.js";
 import { AXIS, Frame, GUTTER, LANES, paintAxes, paintSheet, RIGHT } from "./sheet.js";
-import { command, query, redraw, seek, steers, store } from "./store.js";
+import { command, query, redraw, repaint, seek, steers, store } from "./store.js";
 
 /** @import { Sheet, Summary } from "./protocol.js" */
 /** @import { Scene } from "./store.js" */
@@ -22,7 +22,7 @@ function moveWindow(from, width) {
   shown.from = clamp(from, 0, shown.whole - width);
   shown.to = shown.from + width;
   shown.zoomed = width < shown.whole;
-  redraw();
+  repaint();
 }
 
 /** @param {number} factor above 1 to zoom in @param {number} [about] the time that stays put; by default the cursor's */
