@@ -19,7 +19,7 @@ type Summary struct {
 	Ranks    int      `json:"ranks"`
 	Machine  string   `json:"machine"`
 	Topology string   `json:"topology"`
-	Params   []string `json:"params"` // NAME=VALUE, as in force
+	Params   []string `json:"params"` // NAME=VALUE: those in force, then the changed figures
 	Address  string   `json:"address"`
 	Command  string   `json:"command"`
 	// Distinction names it by what differs from the other run of a comparison.
@@ -34,7 +34,8 @@ type Run struct {
 	Version int `json:"version"`
 	Summary
 	Layout Layout `json:"layout"`
-	// Gauges has one of each sort that the run has declared, so that the page can make room from the start.
+	// Gauges are those that the run has used, so that the page can make room from the start.
+	// Beyond a few ranks there is only one of each sort, without a name.
 	Gauges  []trace.GaugeInfo `json:"gauges"`
 	Earlier *Summary          `json:"earlier,omitempty"`
 	Verdict string            `json:"verdict,omitempty"`
@@ -72,6 +73,7 @@ func Summarize(r *debugger.Recording, result *scenario.Result) Summary {
 	for _, value := range plan.Params {
 		summary.Params = append(summary.Params, value.Name+"="+value.Text)
 	}
+	summary.Params = append(summary.Params, plan.Scenario.Set...)
 	if result != nil {
 		summary.Outcome = conclude(result, r.CriticalPath())
 	}
@@ -81,12 +83,16 @@ func Summarize(r *debugger.Recording, result *scenario.Result) Summary {
 // Describe returns a Run without its versions or an earlier run.
 func Describe(r *debugger.Recording, result *scenario.Result) Run {
 	run := Run{Summary: Summarize(r, result), Layout: Lay(r.Topology), Gauges: []trace.GaugeInfo{}}
+	const fewRanks, fewGauges = 16, 256
 	r.Read(func(log *trace.Log) {
 		for rank := range log.Ranks() {
 			for _, gauge := range log.Gauges(rank) {
-				_, used := gauge.Value(log.Len())
-				if sort := (trace.GaugeInfo{Kind: gauge.Kind, Group: gauge.Group}); used && !slices.Contains(run.Gauges, sort) {
-					run.Gauges = append(run.Gauges, sort)
+				info := gauge.GaugeInfo
+				if log.Ranks() > fewRanks || len(run.Gauges) >= fewGauges {
+					info = trace.GaugeInfo{Kind: gauge.Kind, Group: gauge.Group}
+				}
+				if _, used := gauge.Value(log.Len()); used && !slices.Contains(run.Gauges, info) {
+					run.Gauges = append(run.Gauges, info)
 				}
 			}
 		}

@@ -70,6 +70,8 @@ func (f *Flight) place(log *trace.Log, m *trace.Message, view *debugger.View, ho
 		}
 		return float64(link) + onLink(view.Time-hop.At, transit)
 	}
+	const atTheDoor = 0.2 // just outside its node, until a packet enters the first link
+	f.Head, f.Tail = atTheDoor, atTheDoor
 	crossed := make([]int, links)
 	for _, step := range hops {
 		hop := log.Event(step)

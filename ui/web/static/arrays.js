@@ -10,6 +10,8 @@ import { rankChip } from "./widgets.js";
 
 /** The longest local array whose elements are numbered one by one. */
 const MOST_NUMBERED = 32;
+/** The state of elements that have left their rank. */
+const GONE = "sent";
 
 /** @param {Scene} scene @param {Reading[]} arrays */
 export function arraysView({ state }, arrays) {
@@ -24,7 +26,7 @@ export function arraysView({ state }, arrays) {
         h("div.strip-row", { class: gauge.changed === state.view.step ? "changed" : "" }, rankChip(gauge.rank), strip(gauge, length, digits, state.element))));
     })),
     h("div.journey", {},
-      h("label", {}, "Colour is the rank where an element started. Follow element ",
+      h("label", {}, "Colour is the rank where an element started; faded ones have left. Follow element ",
         h("input", { type: "number", min: 0, placeholder: "click one", disabled: !steers(), value: state.element < 0 ? "" : state.element, onchange })),
       state.journey.map((line) => h("div", {}, line))));
 }
@@ -35,6 +37,7 @@ function strip(gauge, length, digits, followed) {
   const place = (offset, count) => `left:${(100 * offset) / length}%;width:${(100 * count) / length}%`;
   /** @param {Cell} cell */
   const run = ({ key, count = 1, origin, home, state }) => h("span.run", {
+    class: state === GONE ? "gone" : "",
     style: `${place(key, count)};background:${rankColour(home)}`,
     title: [origin >= 0 && (count > 1 ? `elements ${origin} to ${origin + count - 1}` : `element ${origin}`), `from rank ${home}`, state].filter(Boolean).join(", "),
     onclick({ clientX, currentTarget }) {
@@ -45,7 +48,7 @@ function strip(gauge, length, digits, followed) {
   }, origin >= 0 && (length <= MOST_NUMBERED
     ? range(count).map((index) => h("span", {}, origin + index))
     : count / length >= 0.08 && h("span", {}, `${origin}…`, count / length >= 0.22 && state && ` ${state}`)));
-  const holder = gauge.cells.find(({ origin, count = 1 }) => origin >= 0 && origin <= followed && followed < origin + count);
+  const holder = gauge.cells.find(({ origin, count = 1, state }) => state !== GONE && origin >= 0 && origin <= followed && followed < origin + count);
   const last = gauge.cells.at(-1);
   const known = last ? last.key + (last.count ?? 1) : 0;
   return h("div.strip", { style: `--letters:${length <= MOST_NUMBERED ? length * digits : 56}` },

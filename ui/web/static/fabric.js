@@ -8,6 +8,7 @@ import { command, query, redraw, repaint, seek, steers } from "./store.js";
 
 /** @import { Flight, RankView } from "./protocol.js" */
 /** @import { Curve, Projection, Spot } from "./projection.js" */
+/** @import { Pointer } from "./paint.js" */
 /** @import { Scene } from "./store.js" */
 
 const LISTED_LINKS = 40;
@@ -22,7 +23,7 @@ const camera = { yaw: 0, pitch: 0 };
 const moving = new Map();
 /** @type {{key: string, projection: Projection} | undefined} */
 let kept;
-/** @type {PointerEvent | undefined} */
+/** @type {Pointer | undefined} */
 let pointer;
 let chosenLink = -1;
 let drawn = { run: -1, step: 0, forwards: true };
@@ -51,7 +52,7 @@ function turnFabric(yaw, pitch) {
   repaint();
 }
 
-/** The node or else the link under the pointer; -1 for none. @param {PointerEvent} event */
+/** The node or else the link under the pointer; -1 for none. @param {Pointer} event */
 function pick({ offsetX, offsetY }) {
   if (!kept) return { rank: -1, link: -1 };
   const { spots, curves, radius } = kept.projection;

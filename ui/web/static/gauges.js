@@ -29,9 +29,22 @@ function tabOf({ kind, group }) {
   return kind === "array" ? "Arrays" : kind === "queue" && !group ? "Queues" : "Gauges";
 }
 
+/** The View's gauges, and in their places those still to be used, as empty. A counter may not start at zero, so it waits. @param {Scene} scene */
+function withUnused({ run, state: { view } }) {
+  const planned = run.gauges.filter(({ name }) => name);
+  if (planned.length === 0) return view.gauges;
+  const idOf = (/** @type {GaugeInfo} */ { rank, name }) => `${rank} ${name}`;
+  const all = new Map(planned.map((info) => [idOf(info), { ...info, value: 0, head: 0, tail: 0, changed: -1, cells: /** @type {Reading["cells"]} */ ([]) }]));
+  for (const gauge of view.gauges) {
+    // Two gauges of a rank may share a name.
+    all.set((all.get(idOf(gauge))?.changed ?? -1) < 0 ? idOf(gauge) : `${idOf(gauge)} ${all.size}`, gauge);
+  }
+  return [...all.values()].filter(({ kind, changed }) => kind !== "counter" || changed >= 0);
+}
+
 /** A tab for each sort of gauge that the run has. @param {Scene} scene */
 export function gaugeTabs(scene) {
-  const present = Map.groupBy(scene.state.view.gauges, tabOf);
+  const present = Map.groupBy(withUnused(scene), tabOf);
   const names = Object.keys(TABS).filter((name) => present.has(name) || scene.run.gauges.some((gauge) => tabOf(gauge) === name));
   return Object.fromEntries(names.map((name) => [name, () => {
     const gauges = present.get(name);

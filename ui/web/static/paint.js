@@ -2,6 +2,10 @@
 
 import { redraw, repaint, store } from "./store.js";
 
+/** @typedef {{offsetX: number, offsetY: number, clientX: number, clientY: number}} Pointer Its offsets are in a surface's units. */
+
+const SMALLEST_TEXT = 13;
+
 export const FONT = 'Inter, "Segoe UI", system-ui, "Liberation Sans", sans-serif';
 
 // After Paul Tol's schemes for colour-blind readers, lightened to suit both themes. A rank's number always goes with its colour.
@@ -79,14 +83,18 @@ export class Easing {
 export class Surface {
   canvas = document.createElement("canvas");
   pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+  /** The size, in units that grow with the page's text. */
   width = 0;
   height = 0;
+  /** CSS pixels to a unit. */
+  zoom = 1;
 
   /** @param {string} name */
   constructor(name) {
     Object.assign(this.canvas, { className: name, role: "img" });
     new ResizeObserver(([{ contentRect }]) => {
-      ({ width: this.width, height: this.height } = contentRect);
+      this.zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / SMALLEST_TEXT;
+      [this.width, this.height] = [contentRect.width / this.zoom, contentRect.height / this.zoom];
       redraw();
     }).observe(this.canvas);
   }
@@ -94,19 +102,25 @@ export class Surface {
   /** Clears the canvas for a frame, and reports whether it can be seen. @param {string} description */
   begin(description) {
     const { canvas, pen } = this;
-    const [width, height] = [Math.round(this.width * devicePixelRatio), Math.round(this.height * devicePixelRatio)];
+    const scale = this.zoom * devicePixelRatio;
+    const [width, height] = [Math.round(this.width * scale), Math.round(this.height * scale)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     canvas.ariaLabel = description;
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.setTransform(scale, 0, 0, scale, 0, 0);
     pen.clearRect(0, 0, this.width, this.height);
     pen.textBaseline = "middle";
     return width > 0 && height > 0;
   }
 
+  /** @param {MouseEvent} event @returns {Pointer} */
+  locate({ offsetX, offsetY, clientX, clientY }) {
+    return { offsetX: offsetX / this.zoom, offsetY: offsetY / this.zoom, clientX, clientY };
+  }
+
   /**
    * Tells drags from clicks.
-   * @param {{drag: (dx: number, dy: number, event: PointerEvent) => void, click: (event: PointerEvent) => void,
-   *   hover: (event?: PointerEvent) => void}} handlers
+   * @param {{drag: (dx: number, dy: number, at: Pointer) => void, click: (at: Pointer) => void,
+   *   hover: (at?: Pointer) => void}} handlers
    */
   listen({ drag, click, hover }) {
     const CLICK_SLACK = 4;
@@ -120,13 +134,13 @@ export class Surface {
       if (held) {
         const [dx, dy] = [event.clientX - held.x, event.clientY - held.y];
         held = { x: event.clientX, y: event.clientY, moved: held.moved + Math.hypot(dx, dy) };
-        drag(dx, dy, event);
+        drag(dx / this.zoom, dy / this.zoom, this.locate(event));
       }
-      hover(held ? undefined : event);
+      hover(held ? undefined : this.locate(event));
       repaint();
     };
     this.canvas.onpointerup = (event) => {
-      if (held && held.moved < CLICK_SLACK) click(event);
+      if (held && held.moved < CLICK_SLACK) click(this.locate(event));
       held = undefined;
       redraw();
     };
@@ -177,7 +191,7 @@ export class Surface {
   }
 }
 
-/** Shows text beside the pointer, or with no text hides it. @param {string} [text] @param {MouseEvent} [at] */
+/** Shows text beside the pointer, or with no text hides it. @param {string} [text] @param {Pointer} [at] */
 export function showTip(text, at) {
   const tip = /** @type {HTMLElement} */ (document.getElementById("tip"));
   tip.hidden = !text;

@@ -96,6 +96,7 @@ export function paintSheet(frame, sheet, { path, marked }) {
   paintArrows(frame, sheet.arrows.filter((arrow) => !arrow.protocol), ink.muted, 1, []);
   paintArrows(frame, sheet.arrows.filter((arrow) => arrow.protocol), ink.muted, 1, [4, 3]);
   if (path) paintPath(frame, sheet);
+  labelWaits(frame, sheet);
   paintArrows(frame, sheet.arrows.filter((arrow) => marked.includes(arrow.id)), ink.accent, 2.5, []);
 }
 
@@ -133,15 +134,20 @@ function paintBins(frame, sheet) {
   frame.surface.pen.drawImage(picture, frame.x(from_ns), frame.y(first_rank), (to_ns - from_ns) * frame.scale, rows * ranks_per_row * frame.row);
 }
 
-/** Writes as many words of a label as fit between two edges. @param {Frame} frame @param {string} text @param {number} left @param {number} right @param {number} y @param {string} colour */
-function fit({ surface }, text, left, right, y, colour) {
+/**
+ * Writes as many words of a label as fit between two edges.
+ * @param {Frame} frame @param {string} text @param {number} left @param {number} right @param {number} y @param {string} colour @param {string} [ground]
+ */
+function fit({ surface }, text, left, right, y, colour, ground) {
   left = Math.max(left, GUTTER) + 5;
   if (right - left < 36) return;
   surface.pen.font = `11px ${FONT}`;
   for (const words = text.split(" "); words.length > 0; words.pop()) {
     const start = words.join(" ");
     const shortened = start === text ? text : `${start}…`;
-    if (surface.pen.measureText(shortened).width + 4 >= right - left) continue;
+    const { width } = surface.pen.measureText(shortened);
+    if (width + 4 >= right - left) continue;
+    if (ground) surface.fill(ground, () => surface.pen.roundRect(left - 3, y - 7, width + 6, 14, 4));
     surface.label(shortened, left, y + 0.5, colour);
     return;
   }
@@ -159,10 +165,14 @@ function paintWaits(frame, sheet) {
       }
     }, [2, 3]);
   }
-  if (row < 40) return;
+}
+
+/** These go over the arrows, which would otherwise strike them through. @param {Frame} frame @param {Sheet} sheet */
+function labelWaits(frame, sheet) {
+  if (frame.row < 40) return;
   for (const wait of sheet.waits.filter(({ from_ns, to_ns }) => (to_ns - from_ns) * frame.scale > 120)) {
     const covered = sheet.bars.some((bar) => bar.rank === wait.rank && bar.lane === "cpu" && bar.from_ns < wait.to_ns && bar.to_ns > wait.from_ns);
-    if (!covered) fit(frame, wait.label, frame.edge(wait.from_ns), frame.edge(wait.to_ns), frame.middle(wait.rank, "cpu"), wait.open ? ink.bad : ink.muted);
+    if (!covered) fit(frame, wait.label, frame.edge(wait.from_ns), frame.edge(wait.to_ns), frame.middle(wait.rank, "cpu"), wait.open ? ink.bad : ink.muted, ink.panel);
   }
 }
 

@@ -11,7 +11,7 @@ import { rankChip } from "./widgets.js";
 /** How many lines are shown on each side of the present one. */
 const REACH = 200;
 const MOST_CHIPS = 3;
-const TOKEN = /((?:\/\/|#).*|"(?:[^"\\]|\\.)*"|\b(?:break|continue|def|else|elif|for|func|if|in|load|range|return|switch|case|type|var|while)\b)/;
+const TOKEN = /((?:\/\/|#).*|"(?:[^"\\]|\\.)*"|\b(?:break|continue|def|else|elif|for|func|if|load|range|return|switch|case|type|var|while)\b)/;
 
 /** The frame that the user chose, which holds until the cursor moves. */
 let chosen = { step: -1, frame: 0 };
@@ -51,7 +51,7 @@ export function sourceView(scene) {
   /** @param {string} text @param {number} index */
   const row = (text, index) => {
     const line = first + index + 1;
-    const ranks = ranksAt.get(line) ?? [];
+    const ranks = (ranksAt.get(line) ?? []).toSorted((a, b) => Number(b === view.selected) - Number(a === view.selected));
     const toggle = () => void toggleBreakpoint(breakpoints, { file, line });
     return h("div.line", { class: line === frame?.line ? "current" : "", "data-reveal": line === place.line && `${file}:${line}` },
       h("button.number", { class: breakpointOn(breakpoints, { file, line }) ? "stop" : "", tabindex: -1, disabled: !controls(), title: "Set or remove a breakpoint", onclick: toggle }, line),

@@ -7,6 +7,7 @@ import { AXIS, Frame, GUTTER, LANES, paintAxes, paintSheet, RIGHT } from "./shee
 import { command, query, redraw, repaint, seek, steers, store } from "./store.js";
 
 /** @import { Sheet, Summary } from "./protocol.js" */
+/** @import { Pointer } from "./paint.js" */
 /** @import { Scene } from "./store.js" */
 
 const TALLEST_ROW = 96;
@@ -84,7 +85,7 @@ class Timeline {
   frame;
   /** @type {Sheet | undefined} */
   sheet;
-  /** @type {PointerEvent | undefined} */
+  /** @type {Pointer | undefined} */
   pointer;
 
   /** @param {boolean} earlier whether it shows the run that is kept for comparison */
@@ -113,9 +114,10 @@ class Timeline {
     if (!frame) return;
     event.preventDefault();
     const factor = Math.exp(clamp(-event.deltaY, -120, 120) / 300);
+    const { offsetX, offsetY } = this.surface.locate(event);
     if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.pan(event.deltaX || event.deltaY, 0);
-    else if (event.offsetX < GUTTER || event.altKey) this.zoomRanks(factor, frame.rankAt(event.offsetY));
-    else zoomTime(factor, frame.timeAt(event.offsetX));
+    else if (offsetX < GUTTER || event.altKey) this.zoomRanks(factor, frame.rankAt(offsetY));
+    else zoomTime(factor, frame.timeAt(offsetX));
   }
 
   /** @param {number} factor @param {number} [about] the rank that stays put */
@@ -132,7 +134,7 @@ class Timeline {
     this.zoomRanks(this.rankZoom > 1 ? 1 / this.rankZoom : READABLE_ROW / (this.frame?.row ?? 1));
   }
 
-  /** @param {PointerEvent} event */
+  /** @param {Pointer} event */
   click(event) {
     if (!this.frame || this.earlier || !steers()) return;
     const rank = Math.floor(this.frame.rankAt(event.offsetY));
@@ -141,7 +143,7 @@ class Timeline {
     void seek(this.pick(event)?.bar?.step || `${Math.max(this.frame.timeAt(event.offsetX), 0).toFixed(3)}ns`);
   }
 
-  /** What lies under the pointer. @param {PointerEvent} event */
+  /** What lies under the pointer. @param {Pointer} event */
   pick({ offsetX, offsetY }) {
     const { frame, sheet } = this;
     if (!frame || !sheet || offsetY < AXIS || offsetX < GUTTER) return undefined;
@@ -160,7 +162,7 @@ class Timeline {
     return { at, rank, arrow, phase, bar: sheet.bars.findLast((bar) => bar.lane === lane && under(bar)), wait: sheet.waits.find(under) };
   }
 
-  /** @param {PointerEvent} pointer @param {number} ranks */
+  /** @param {Pointer} pointer @param {number} ranks */
   explain(pointer, ranks) {
     const found = this.pick(pointer);
     if (!found || found.rank >= ranks) return "";
