@@ -50,20 +50,25 @@ type Change struct {
 	Sharers []scene.Sharer `json:"sharers,omitempty"`
 }
 
-// Patch replaces some items of a list, and gives it a new length.
+// Patch makes a list longer or shorter at one place, and then replaces some items.
 type Patch struct {
-	Length int         `json:"length"`
+	At     int         `json:"at"`
+	Growth int         `json:"growth"`
 	Items  map[int]any `json:"items"`
 }
 
+// addPatch takes a change of length to be where the lists first differ, as it is when one item comes or goes.
 func addPatch[T any](lists map[string]Patch, name string, before, after []T) {
-	patch := Patch{len(after), map[int]any{}}
-	for i := range after {
-		if i >= len(before) || !reflect.DeepEqual(&before[i], &after[i]) {
+	patch := Patch{Growth: len(after) - len(before), Items: map[int]any{}}
+	for patch.At < min(len(before), len(after)) && reflect.DeepEqual(&before[patch.At], &after[patch.At]) {
+		patch.At++
+	}
+	for i := patch.At; i < len(after); i++ {
+		if i < patch.At+patch.Growth || !reflect.DeepEqual(&before[i-patch.Growth], &after[i]) {
 			patch.Items[i] = after[i]
 		}
 	}
-	if len(patch.Items) > 0 || len(before) != len(after) {
+	if len(patch.Items) > 0 || patch.Growth != 0 {
 		lists[name] = patch
 	}
 }

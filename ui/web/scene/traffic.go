@@ -55,7 +55,7 @@ func Flights(r *debugger.Recording, view *debugger.View) []Flight {
 
 // onLink keeps a packet clear of both ends of its link, so that each step visibly moves it.
 func onLink(elapsed, transit engine.Time) float64 {
-	const least, most = 0.35, 0.7
+	const least, most = 0.42, 0.68
 	share := min(max(float64(elapsed)/float64(max(transit, 1)), 0), 1)
 	return least + (most-least)*float64(int(share*100))/100
 }
@@ -70,7 +70,7 @@ func (f *Flight) place(log *trace.Log, m *trace.Message, view *debugger.View, ho
 		}
 		return float64(link) + onLink(view.Time-hop.At, transit)
 	}
-	const atTheDoor = 0.2 // just outside its node, until a packet enters the first link
+	const atTheDoor = 0.31 // just outside its node, until a packet enters the first link
 	f.Head, f.Tail = atTheDoor, atTheDoor
 	crossed := make([]int, links)
 	for _, step := range hops {
@@ -97,9 +97,9 @@ func describe(m *trace.Message) string {
 
 // Sharer is a message that has used a link.
 type Sharer struct {
-	Text   string     `json:"text"`
-	Step   trace.Step `json:"step"` // where it last entered the link
-	Flying bool       `json:"flying"`
+	Text     string     `json:"text"`
+	Step     trace.Step `json:"step"`     // where it last entered the link
+	Received trace.Step `json:"received"` // 0 if it has not been
 }
 
 // Sharers names the latest messages to have used a link by a step, latest first.
@@ -113,7 +113,7 @@ func Sharers(log *trace.Log, link int, step trace.Step) []Sharer {
 		}
 		m := log.Message(id)
 		text := fmt.Sprintf("%d → %d: %s", m.Source, m.Target, describe(m))
-		sharers = append(sharers, Sharer{text, use.Step, m.Received == 0 || m.Received > step})
+		sharers = append(sharers, Sharer{text, use.Step, m.Received})
 		if seen = append(seen, id); len(seen) == maxSharers {
 			break
 		}

@@ -109,7 +109,8 @@ function linkCard(scene) {
   const sharers = query("link", { ask: "link", link: chosenLink, step: scene.state.view.step })?.sharers ?? [];
   return h("div.link-card", {},
     h("header", {}, h("b", {}, describeLink(scene, chosenLink)), h("button.quiet", { "aria-label": "Close", onclick: () => chooseLink(-1) }, "×")),
-    sharers.map(({ text, step, flying }) => h("button.row", { onclick: () => seek(step) }, text, h("small", {}, flying ? "in flight" : "delivered"))));
+    sharers.map(({ text, step, received }) =>
+      h("button.row", { onclick: () => seek(step) }, text, h("small", {}, received > 0 && received <= scene.state.view.step ? "delivered" : "in flight"))));
 }
 
 /** @param {number} rank @param {RankView} view */
@@ -135,12 +136,25 @@ export function paintFabric(scene) {
   paintNodes(scene, projection);
   paintQueues(scene, projection);
   paintDeadlock(scene, projection);
-  if (named) surface.badge(named.text, named.spot.x, Math.max(named.spot.y - projection.radius - 14, 10), ink.text, ink.panel);
+  if (named) paintLabel(named.text, named.spot, projection);
   if (pointer) {
     const { rank, link } = pick(pointer);
     const view = state.view.ranks[rank];
     showTip(view ? describeRank(rank, view) : link >= 0 ? describeLink(scene, link) : "", pointer);
   }
+}
+
+/** Puts a label beside a spot, on the side where it covers the fewest nodes. @param {string} text @param {Spot} spot @param {Projection} projection */
+function paintLabel(text, spot, { spots, radius }) {
+  const half = 3.4 * text.length + 6;
+  const places = [[0, -20], [0, 20], [half + 12, 0], [-half - 12, 0], [0, -radius - 16], [0, radius + 16]]
+    .map(([dx, dy]) => ({ x: clamp(spot.x + dx, half, surface.width - half), y: clamp(spot.y + dy, 10, surface.height - 10) }));
+  const covered = places.map(({ x, y }) => [spot, ...spots].filter((other) => {
+    const reach = other === spot ? 6 : radius;
+    return Math.abs(other.x - x) < half + reach && Math.abs(other.y - y) < 9 + reach;
+  }).length);
+  const { x, y } = places[covered.indexOf(Math.min(...covered))];
+  surface.badge(text, x, y, ink.text, ink.panel);
 }
 
 /** @param {Curve} curve */

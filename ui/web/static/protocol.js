@@ -333,7 +333,8 @@
 
 /**
  * @typedef {object} Patch
- * @property {number} length
+ * @property {number} at
+ * @property {number} growth
  * @property {Record<string, unknown>} items
  */
 
@@ -508,7 +509,7 @@
  * @typedef {object} Sharer
  * @property {string} text
  * @property {number} step
- * @property {boolean} flying
+ * @property {number} received
  */
 
 /**

@@ -1,6 +1,6 @@
 // Stands in for the server in an exported file. It only looks up what Go computed.
 
-import { clamp } from "./dom.js";
+import { clamp, range } from "./dom.js";
 
 /** @import { Answer, Change, Recorded, Request, State } from "./protocol.js" */
 /** @import { Ask } from "./socket.js" */
@@ -35,7 +35,10 @@ class Player {
     this.lists = [{ ...recorded.start.view, flights: [], pairs: [] }];
     for (const change of changes) {
       const lists = { ...this.lists.at(-1) };
-      for (const [name, { length, items }] of Object.entries(change.lists)) lists[name] = Object.assign([...(lists[name] ?? [])], items, { length });
+      for (const [name, { at, growth, items }] of Object.entries(change.lists)) {
+        const resized = (lists[name] ?? []).toSpliced(at, Math.max(-growth, 0), ...range(Math.max(growth, 0)));
+        lists[name] = Object.assign(resized, items);
+      }
       this.lists.push(lists);
     }
     const { findings = [], setup_ns = 0 } = recorded.run.outcome ?? {};

@@ -156,7 +156,7 @@ function fit({ surface }, text, left, right, y, colour, ground) {
 /** @param {Frame} frame @param {Sheet} sheet */
 function paintWaits(frame, sheet) {
   const { surface, row } = frame;
-  for (const open of [false, true]) {
+  for (const open of row < 8 ? [true] : [false, true]) {
     surface.stroke(open ? ink.bad : ink.muted, open ? 2 : 1, () => {
       for (const wait of sheet.waits.filter((each) => Boolean(each.open) === open)) {
         const y = Math.round(row >= 40 ? frame.y(wait.rank + LANES.cpu[0] + LANES.cpu[1]) - 2 : frame.middle(wait.rank, "cpu")) + 0.5;
