@@ -156,6 +156,7 @@
  * @property {string[]} [printed]
  * @property {Scenario} [scenario]
  * @property {string} [replay]
+ * @property {Limits} [limits]
  */
 
 /**
@@ -245,6 +246,10 @@
  * @property {Prose[]} hints
  * @property {string[]} programs
  * @property {Report} [report]
+ */
+
+/**
+ * @typedef {object} Limits
  */
 
 /**
