@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
@@ -112,16 +114,21 @@ func newCourseStatus() *cobra.Command {
 			_, _ = fmt.Fprintf(table, "%s\t%s\t%3g/%d\t%s\n", status.ID, status.Title, status.Score, checker.FullMarks, status.State)
 		}
 		_ = table.Flush() // A Builder cannot fail.
-		return printText(cmd.OutOrStdout(), input.Visible(text.String()+"\n"+whatNext(c)))
+		return printText(cmd.OutOrStdout(), input.Visible(text.String()+"\n"+whatNext(c, c.Here)))
 	}
 	return cmd
 }
 
-func whatNext(c *course.Course) string {
-	if next, _ := c.Next(); next != nil { // Its callers have just read the progress.
-		return fmt.Sprintf("Next: read %s/%s, edit %s, and run `lab course check %s`.\n", c.Folder(next), pack.Handout, strings.Join(next.Edit, " and "), next.ID)
+func whatNext(c *course.Course, from *pack.Lab) string {
+	next, _ := c.NextFrom(from) // Its callers have just read the progress.
+	switch {
+	case next.Lab == nil:
+		return "Every lab is done.\n"
+	case next.State != course.NotStarted:
+		return fmt.Sprintf("Next: %s is %s; run `lab course check %s`.\n", next.ID, next.State, next.ID)
 	}
-	return "Every lab is done.\n"
+	handout := filepath.Join(c.Folder(next.Lab), pack.Handout)
+	return fmt.Sprintf("Next: read %s, edit %s, and run `lab course check %s`.\n", handout, strings.Join(next.Lab.Edit, " and "), next.ID)
 }
 
 // openLab returns the lab that is named, else the one whose folder this is, else the first that is not done.
@@ -134,9 +141,8 @@ func openLab(args []string) (*course.Course, *pack.Lab, error) {
 	if len(args) > 0 && args[0] != "." {
 		lab, err = c.Pack.Find(args[0])
 	} else if lab == nil {
-		if lab, err = c.Next(); lab == nil {
-			lab = c.Pack.Labs[len(c.Pack.Labs)-1]
-		}
+		lab, err = c.Next()
+		lab = cmp.Or(lab, c.Pack.Labs[len(c.Pack.Labs)-1])
 	}
 	return c, lab, err
 }

@@ -92,7 +92,7 @@ func (v checkView) check(labs []*pack.Lab, before string) error {
 	if v.json {
 		err = printJSON(v.cmd.OutOrStdout(), map[string]any{"passed": failed < 0, "labs": reports})
 	} else {
-		err = printText(v.cmd.OutOrStdout(), before+v.text(reports, failed))
+		err = printText(v.cmd.OutOrStdout(), before+v.text(labs[0], reports, failed))
 	}
 	if err == nil && failed >= 0 {
 		return errFault
@@ -101,7 +101,7 @@ func (v checkView) check(labs []*pack.Lab, before string) error {
 }
 
 // text explains the first lab that fails, and gives any others a line each.
-func (v checkView) text(reports []*checker.Report, failed int) string {
+func (v checkView) text(first *pack.Lab, reports []*checker.Report, failed int) string {
 	var text strings.Builder
 	if len(reports) > 1 {
 		for _, report := range reports {
@@ -116,5 +116,5 @@ func (v checkView) text(reports []*checker.Report, failed int) string {
 	if len(reports) == 1 {
 		fmt.Fprintln(&text, reports[0].Text(v.detail))
 	}
-	return input.Visible(text.String() + whatNext(v.course))
+	return input.Visible(text.String() + whatNext(v.course, first))
 }

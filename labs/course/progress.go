@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"fabriclab/engine/input"
@@ -72,13 +73,20 @@ func (c *Course) Status() ([]Status, error) {
 
 // Next returns the first lab that is not done, or nil.
 func (c *Course) Next() (*pack.Lab, error) {
+	next, err := c.NextFrom(nil)
+	return next.Lab, err
+}
+
+// NextFrom returns the first lab that is not done, looking from a lab on and then round; from may be nil.
+// When all are done, its Lab is nil.
+func (c *Course) NextFrom(from *pack.Lab) (Status, error) {
 	list, err := c.Status()
-	for _, status := range list {
-		if status.State != Done {
-			return status.Lab, nil
+	for i := range list {
+		if status := list[(i+max(0, slices.Index(c.Pack.Labs, from)))%len(list)]; status.State != Done {
+			return status, nil
 		}
 	}
-	return nil, err
+	return Status{}, err
 }
 
 // Hint reveals one more of a lab's hints, and returns all that have been revealed.

@@ -79,6 +79,9 @@ func (s *Suite) Run(index int) Check {
 	s.current, s.latest = &check, nil
 	_, err := starlark.Call(s.thread(), s.bodies[index], nil, nil)
 	check.Failure, check.Passed = s.conclude(err), err == nil
+	if !check.Passed {
+		check.Notes = nil // They tell of the cases that went well, and would read as a pass.
+	}
 	return check
 }
 

@@ -11,7 +11,6 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +21,7 @@ import (
 	"fabriclab/labs/course/checker"
 	"fabriclab/labs/course/pack"
 	"fabriclab/labs/course/sandbox"
+	"fabriclab/labs/safefile"
 )
 
 // Grader marks submissions against labs from the instructor's pack.
@@ -167,28 +167,19 @@ func (m Marks) Feedback(detail checker.Detail) string {
 func WriteGradebook(w io.Writer, labs []*pack.Lab, class []Marks) error {
 	header := []string{"student"}
 	for _, lab := range labs {
-		header = append(header, asText(lab.ID))
+		header = append(header, safefile.Cell(lab.ID))
 	}
 	rows := [][]string{append(header, "total", "problems")}
 	number := func(score float64) string { return strconv.FormatFloat(score, 'f', -1, 64) }
 	for _, marks := range class {
-		row := []string{asText(marks.Student)}
+		row := []string{safefile.Cell(marks.Student)}
 		var problems []string
 		for _, report := range marks.Reports {
 			if row = append(row, number(report.Score)); report.Problem != "" {
 				problems = append(problems, report.Lab+": "+report.Problem)
 			}
 		}
-		rows = append(rows, append(row, number(marks.Total()), asText(strings.Join(problems, " | "))))
+		rows = append(rows, append(row, number(marks.Total()), safefile.Cell(strings.Join(problems, " | "))))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// asText keeps a spreadsheet from running a cell as a formula.
-func asText(cell string) string {
-	cell = input.Visible(cell)
-	if start := strings.TrimSpace(cell); start != "" && slices.Contains([]rune("=+-@＝＋－＠"), []rune(start)[0]) {
-		return "'" + cell
-	}
-	return cell
 }

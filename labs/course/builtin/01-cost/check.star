@@ -3,7 +3,7 @@ def machine(number):
         "topology": "ideal",
         "latency": "%dns" % pick("latency %d" % number, range(1000 * number, 3000 * number, 10)),
         "gap_per_byte": "%dps/B" % pick("gap %d" % number, range(200 * number, 900 * number)),
-        "eager_limit": pick("limit %d" % number, [range(300, 2000), range(2000, 20000), range(20000, 65000)][number - 1]),
+        "eager_limit": pick("limit %d" % number, [range(300, 2000), range(2000, 20000), range(66000, 100000)][number - 1]),
         "copy_bandwidth": "unlimited",
     }
 
@@ -48,7 +48,7 @@ def predictions():
 def thrift():
     for settings in MACHINES:
         r = run(ranks=2, set=settings)
-        expect(r.messages <= 200, "at most 200 messages", "%d messages" % r.messages, "bisection finds one size among 65536 in 16 tries")
+        expect(r.messages <= 200, "at most 200 messages", "%d messages" % r.messages, "bisection finds one size among 131072 in 17 tries")
 
 check("results", "Start-up cost and cost per byte are within 2%", line)
 check("results", "The eager limit is exact", limit)

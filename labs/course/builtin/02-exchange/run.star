@@ -2,7 +2,9 @@
 load("exchange.star", "shift", "shift_while")
 
 comm = MPI.COMM_WORLD
-part = lab.param("part", "shift")  # or shift_while
+part = lab.param("part", "shift")
+if part not in ["shift", "shift_while"]:
+    fail("-p part is shift or shift_while")
 size = lab.param("size", 8)  # bytes
 work_us = lab.param("work_us", 10)
 rounds = lab.param("rounds", 1)

@@ -26,7 +26,8 @@ def thrift():
     expect(writes <= 150, "at most 150 RDMA operations: a record, its flag and its acknowledgement", "%d operations" % writes)
     times = r.values("times")[1]
     each = (times[-1] - times[0]) * 1e9 / 49
-    expect(each <= 16000, "a record at least every 16us", "one every " + duration(each), "neither sleep nor flush: the flags already order everything")
+    expect(each <= 16000, "a record at least every 16us", "one every " + duration(each),
+           "drop any sleep, flush or .wait() on a write: the acknowledgement already proves that the record has left")
 
 check("results", "Every record arrives once, in order", records)
 check("results", "MPI carries only the keys", one_sided)

@@ -8,15 +8,20 @@ stall_us = lab.param("stall_us", 0)  # how long use() takes for every other reco
 WORDS = 64
 buffer, times = lab.zeros(WORDS), []
 
+def record(number):
+    return lab.random(WORDS, key=number).tolist()
+
 def make():
-    buffer[:] = lab.random(WORDS, key=len(times))
+    buffer[:] = record(len(times))
     times.append(MPI.Wtime())
 
 def use():
     number = len(times)
     times.append(MPI.Wtime())
     lab.compute(stall_us / 1e6 * ((number + 1) % 2))
-    lab.expect(buffer, lab.random(WORDS, key=number), "the slot, which should hold record %d" % number)
+    if buffer.tolist() != record(number):
+        holds = ["record %d" % other for other in range(count) if buffer.tolist() == record(other)]
+        lab.wrong("the slot should hold record %d, but holds %s" % (number, (holds + ["no record"])[0]))
 
 if comm.rank == 0:
     produce(comm, buffer, count, make)

@@ -2,7 +2,12 @@ SLOTS = [1, 2, 3, 8]
 RECORD = 512  # bytes
 
 def stream(slots, count, set={}, **more):
-    return run(ranks=2, machine="sr2201", set=set, params=dict(slots=slots, count=count, **more))
+    case = {"ranks": 2, "machine": "sr2201", "set": set, "params": dict(slots=slots, count=count, **more)}
+    r = run(may_fail=True, **case)
+    for finding in r.findings:
+        expect(finding.kind != "buffer-in-use", "make(k) only once slot k's credit is back", "buffer-in-use: " + finding.message,
+               "record i needs a flag of at least i - K + 1 before make(); that credit also proves that the slot's last write has left")
+    return run(**case) if r.findings else r
 
 def records():
     for slots in SLOTS:
@@ -39,14 +44,15 @@ def throughput():
         bound = max(gap, round_trip / slots) / 0.9
         got = each_ns(stream(slots, 72, settings))
         expect(got <= bound, "a record at least every %s, which is 90%% of the model's rate" % duration(bound), "one every " + duration(got),
-               "wait only for the credit of the slot that comes next, and return each credit at once")
+               "drop any .wait() on a write; wait only for the credit of the slot that comes next, and return each credit at once")
 
 def knee():
     for latency_us in [pick("near", range(2, 8)), pick("far", range(25, 40))]:
         settings, round_trip, gap = model(latency_us)
         want = (round_trip + gap - 1) // gap
         got = stream(want, 1, settings, round_trip_ns=round_trip, gap_ns=gap).values("knee")[0]
-        expect(type(got) == "int" and abs(got - want) <= 1, "about %d slots, as an int, for a round trip of %s and a gap of %s" % (want, duration(round_trip), duration(gap)), repr(got))
+        expect(type(got) == "int" and got == want, "%d slots, as an int, for a round trip of %s and a gap of %s" % (want, duration(round_trip), duration(gap)), repr(got),
+               "round up: with one slot fewer, the link still idles" if got == want - 1 else "")
 
 check("results", "Every record arrives once, in order", records)
 check("safety", "A stalling consumer loses nothing", stalls)

@@ -16,15 +16,22 @@ keys = comm.sendrecv([rdma.register(buffer).key for buffer in slots + [flag]], d
 ring = struct(slots=tuple(slots), flag=flag, peer=peer, slot_keys=keys[:K], flag_key=keys[K])
 times = []  # when each record was made, or used
 
+def record(number):
+    return lab.random(WORDS, key=number).tolist()
+
 def make(k):
-    slots[k][:] = lab.random(WORDS, key=len(times))
+    lab.note("making record %d in slot %d" % (len(times), k))
+    slots[k][:] = record(len(times))
     times.append(MPI.Wtime() - start)
 
 def use(k):
     number = len(times)
     if number % 5 == 0:
         lab.compute(stall_us / 1e6)
-    lab.expect(slots[k], lab.random(WORDS, key=number), "slot %d, which should hold record %d" % (k, number))
+    lab.note("reading record %d from slot %d" % (number, k))
+    if slots[k].tolist() != record(number):
+        holds = ["record %d" % other for other in range(count) if slots[k].tolist() == record(other)]
+        lab.wrong("slot %d should hold record %d, but holds %s" % (k, number, (holds + ["no record"])[0]))
     times.append(MPI.Wtime() - start)
 
 lab.start()

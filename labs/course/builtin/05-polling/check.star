@@ -19,7 +19,7 @@ def bottlenecks():
         best = min(DOUBLED, key=lambda part: run("stream", set=DOUBLED[part], **stream).time_ns)
         got = answers.get((machine, size))
         expect(got == best, "the part of %s whose doubled speed helps a stream of %d-byte messages most" % (machine, size), repr(got),
-               "compare the overheads with g in its signature, or watch which stage is never idle", run=run("stream", **stream))
+               "is g above both overheads? If a CPU sets it instead, is most of that overhead there at 1 byte (processor), or does it grow with size (bus, copy)?", run=run("stream", **stream))
 
 def flood():
     for ranks, items in [(1, 4), (2, 8), (5, 60)]:

@@ -2,7 +2,9 @@
 load("collectives.star", "allreduce", "best_chunk", "pipeline", "tree")
 
 comm = MPI.COMM_WORLD
-part = lab.param("part", "tree")  # or pipeline, or allreduce
+part = lab.param("part", "tree")
+if part not in ["tree", "pipeline", "allreduce"]:
+    fail("-p part is tree, pipeline or allreduce")
 count = lab.param("count", 4)  # elements
 root = lab.param("root", 0)
 chunk = lab.param("chunk", 2)  # 0 asks best_chunk, with the next two figures

@@ -24,14 +24,14 @@ def tree():
     for part in PARTS:
         sent = [m for m in attempt(9, part).sent if m.source != m.target]
         expect(len(sent) <= 16 * ROUNDS, "at most 16 messages between ranks in a round", "%g" % (len(sent) / ROUNDS), "one goes up each edge of the tree, and one down")
-        for rank in range(9):
-            senders = set([m.source for m in sent if m.target == rank])
-            expect(len(senders) <= 3, "a binary tree", "rank %d hears from %d ranks" % (rank, len(senders)))
+        for m in sent:
+            expect(min(m.source, m.target) == (max(m.source, m.target) - 1) // 2, "messages only along the starter's binary tree",
+                   "rank %d sends to rank %d" % (m.source, m.target), "a chain is too deep and a flat tree too wide; keep parent() and children()")
 
 def offloaded():
     for part in PARTS:
         idle, busy = [max([m.arrive_ns for m in attempt(9, part, work_us=work_us).sent]) for work_us in [0, 1000]]
-        expect(busy <= 1.01 * idle, "the NICs to finish after %s, as with idle hosts" % duration(idle), duration(busy))
+        expect(busy <= 1.01 * idle, "the NICs to finish the %s after %s, as with idle hosts" % (part, duration(idle)), duration(busy))
         note("%s: the NICs finish after %s, while the hosts compute for 1ms" % (part, duration(busy)))
 
 check("results", "Nobody leaves a barrier before all have entered", lambda: rounds("barrier"))

@@ -2,7 +2,9 @@
 load("offload.star", "arm_allreduce", "arm_barrier")
 
 comm = MPI.COMM_WORLD
-part = lab.param("part", "barrier")  # or allreduce
+part = lab.param("part", "barrier")
+if part not in ["barrier", "allreduce"]:
+    fail("-p part is barrier or allreduce")
 rounds = lab.param("rounds", 3)
 late = lab.param("late", -1)  # the rank that comes 50 us late to every round
 work_us = lab.param("work_us", 0)  # computed between entering and waiting

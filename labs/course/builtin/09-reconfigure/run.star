@@ -3,7 +3,9 @@ load("policy.star", "choose")
 
 comm = MPI.COMM_WORLD
 workload = lab.param("sizes", "64x2,65536x2")  # bytes x operations, ...
-fixed = lab.param("plan", "yours")  # or doubling, ring or tree
+fixed = lab.param("plan", "yours")
+if fixed not in ["yours", "doubling", "ring", "tree"]:
+    fail("-p plan is yours, doubling, ring or tree")
 late = lab.param("late", -1)  # the operation to which rank 5 comes 5 ms late
 
 SWITCH = 20e-6  # seconds

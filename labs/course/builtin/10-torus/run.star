@@ -2,7 +2,9 @@
 load("torus.star", "alltoall", "halo")
 
 comm = MPI.COMM_WORLD
-part = lab.param("part", "halo")  # or alltoall
+part = lab.param("part", "halo")
+if part not in ["halo", "alltoall"]:
+    fail("-p part is halo or alltoall")
 cols = lab.param("cols", 4)
 count = lab.param("block", 8)  # float64s
 if comm.size % cols != 0:

@@ -30,17 +30,23 @@ def thrift():
 
 def phases():
     for c in CASES:
-        seen, names = {}, set()
-        r = run(**case(*c))
+        r, ranks, seen = run(trace=True, **case(*c)), c[0], set()
+        begun = [r.events("phase", rank=rank) for rank in range(ranks)]
+        names = [[e.text for e in events] for events in begun]
         for m in r.sent:
             expect(m.phase != "", "every message in a phase", "rank %d sends to rank %d before any lab.phase()" % (m.source, m.target))
-            names.add(m.phase)
+            expect(m.phase in names[m.target], "the same phase names on every rank",
+                   "rank %d has %s, and rank %d has %s" % (m.source, names[m.source], m.target, names[m.target]), "name a phase by its number, not by a partner")
             for rank, verb in [(m.source, "sends"), (m.target, "receives")]:
                 expect((m.phase, rank, verb) not in seen, "one send and one receive for each rank in a phase",
-                       "rank %d %s twice in phase %r" % (rank, verb, m.phase),
-                       "give the ranks different targets in each phase, and wait for a phase's messages before naming the next")
-                seen[m.phase, rank, verb] = True
-        expect(len(names) < c[0], "at most %d phases" % (c[0] - 1), "%d phases" % len(names), "all ranks can send at once, if their targets differ")
+                       "rank %d %s twice in phase %r" % (rank, verb, m.phase), "give the ranks different targets in each phase")
+                seen.add((m.phase, rank, verb))
+            for later in [e for e in begun[m.target][names[m.target].index(m.phase):] if e.text != m.phase][:1]:
+                expect(later.at_ns >= m.arrive_ns, "each rank to finish a phase before it begins the next",
+                       "rank %d begins %r while rank %d's message of %r is still on its way" % (m.target, later.text, m.source, m.phase),
+                       "wait for a phase's requests inside the loop, or every message is in flight at once")
+        used = sorted(set([phase for phase, _, _ in seen]))
+        expect(len(used) < ranks, "fewer phases with messages than ranks", "the phases %s on %d ranks" % (used, ranks), "all ranks can send at once, if their targets differ")
 
 check("results", "owner and offset follow the deal", formulas)
 check("results", "Every element ends at the right rank and offset", data, weight=3)

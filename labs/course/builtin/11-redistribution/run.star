@@ -2,7 +2,9 @@
 load("layout.star", "offset", "owner", "redistribute")
 
 comm = MPI.COMM_WORLD
-part = lab.param("part", "redistribute")  # or formulas, which tries only owner and offset
+part = lab.param("part", "redistribute")
+if part not in ["redistribute", "formulas"]:
+    fail("-p part is redistribute or formulas")
 length = lab.param("length", 23)
 a = lab.param("a", 2)
 b = lab.param("b", 3)

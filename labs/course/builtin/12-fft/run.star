@@ -2,7 +2,9 @@
 load("fft.star", "exchange", "faster", "transpose")
 
 comm = MPI.COMM_WORLD
-part = lab.param("part", "exchange")  # or transpose
+part = lab.param("part", "exchange")
+if part not in ["exchange", "transpose"]:
+    fail("-p part is exchange or transpose")
 N = lab.param("length", 64)
 startup_ns = lab.param("startup_ns", 1000)  # these two are for faster()
 byte_ns = lab.param("byte_ns", 1)

@@ -25,7 +25,7 @@ def measure(comm):
     def excess(size):
         return one_way(comm, size) - startup - per_byte * size
 
-    eager, above = 256, 65536
+    eager, above = 256, 131072
     while above - eager > 1:
         middle = (eager + above) // 2
         if excess(middle) > startup / 2:
