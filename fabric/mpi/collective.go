@@ -43,6 +43,7 @@ func (c *Comm) CheckRoot(root int) {
 
 // checkCollective runs on c's thread for a call on a communicator. It returns nil in an unchecked run.
 func (c *Comm) checkCollective(on *Comm, call *Collective) *round {
+	c.CheckOneGroup()
 	c.CheckRoot(call.Root)
 	if !c.Fabric.Checked {
 		return nil

@@ -31,6 +31,7 @@ type about struct {
 	call  string
 	place *trace.Place
 	grid  *grid
+	local *Comm // of an intercommunicator, whose members are the other group
 }
 
 // Collectives is what making a communicator needs from the algorithms above this layer.
@@ -182,6 +183,11 @@ func (c *Comm) split(collectives Collectives, inner *Comm, color, key int) *Comm
 
 // Dup returns the same group and grid in a new context.
 func (c *Comm) Dup(collectives Collectives) *Comm {
+	if c.Local() != c {
+		dup := c.subset(c.members, c.rank, c.Merge(collectives, false).context)
+		dup.about.local = c.Local()
+		return dup
+	}
 	dup := c.split(collectives, c.Begin(Collective{Name: "Dup"}), 0, c.rank)
 	if c.IsCart() {
 		dup.about.grid = c.about.grid
@@ -211,18 +217,11 @@ func (c *Comm) Create(collectives Collectives, g Group) *Comm {
 func (c *Comm) CreateGroup(collectives Collectives, g Group, tag int) *Comm {
 	c.mark("Create_group")
 	c.checkSubgroup(g)
-	rank := g.Rank(c.ID)
-	if rank == Undefined {
+	if g.Rank(c.ID) == Undefined {
 		return nil
 	}
-	members := make([]int32, len(g))
-	for i, world := range g {
-		members[i] = int32(world)
-	}
-	// No rank leaves the exchange before all have taken the context, so the key is free for the next call.
-	key := contextKey{parent: c.context, color: tag, members: fmt.Sprint(g)}
-	meeting := c.subset(members, rank, c.endpoint.layer.context(key, len(g)))
-	return meeting.split(collectives, meeting.Begin(Collective{Name: "Create_group"}), 0, rank)
+	meeting := c.meet(g, tag)
+	return meeting.split(collectives, meeting.Begin(Collective{Name: "Create_group"}), 0, meeting.rank)
 }
 
 func (c *Comm) checkSubgroup(g Group) {

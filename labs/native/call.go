@@ -174,13 +174,15 @@ func (c *call) comm() *mpi.Comm       { return objectOf[*mpi.Comm](c, commKind, 
 func (c *call) group() mpi.Group      { return objectOf[mpi.Group](c, groupKind, c.take()) }
 func (c *call) datatype() *typeObject { return objectOf[*typeObject](c, datatypeKind, c.take()) }
 
-// lastComm returns the communicator of a call whose other arguments depend on it.
+// lastComm returns a collective's communicator, on which its other arguments depend.
 func (c *call) lastComm() *mpi.Comm {
 	index := len(c.arguments) - 1
 	for c.function.names[index] != "comm" {
 		index--
 	}
-	return objectOf[*mpi.Comm](c, commKind, argument{c.arguments[index], index})
+	comm := objectOf[*mpi.Comm](c, commKind, argument{c.arguments[index], index})
+	comm.CheckOneGroup()
+	return comm
 }
 
 // through returns the handle that an argument points to.

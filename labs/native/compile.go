@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,7 +85,7 @@ func compile(sources, flags []string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s cannot compile lab's own MPI library:\n%w", cc[0], err)
 	}
-	arguments := slices.Concat([]string{"-g", "-pthread", "-isystem", kit}, files, flags)
+	arguments := slices.Concat([]string{"-g", "-pthread", "-ffunction-sections", "-isystem", kit}, files, flags)
 	// The preprocessed text covers every header. The stamps cover objects and libraries.
 	text, err := cc.run(append([]string{"-E"}, arguments...)...)
 	if err != nil {
@@ -92,7 +93,7 @@ func compile(sources, flags []string) (string, error) {
 	}
 	key := fmt.Sprint(cc.identity(), arguments, linkedStamps(slices.Concat(sources, flags)), string(text))
 	folder, err := cache.entry(key, func(folder string) error {
-		arguments = append(arguments, filepath.Join(kit, "shim.o"), "-lm", "-o", filepath.Join(folder, "program"))
+		arguments = append(arguments, filepath.Join(kit, "shim.o"), "-lm", dropUnused(), "-o", filepath.Join(folder, "program"))
 		_, err := cc.run(arguments...)
 		if err != nil {
 			_, err = cc.run(append(arguments, "-DLAB_PLAIN")...)
@@ -100,6 +101,14 @@ func compile(sources, flags []string) (string, error) {
 		return explain(sources, err)
 	})
 	return filepath.Join(folder, "program"), err
+}
+
+// dropUnused lets a program link whose helpers mention functions that lab lacks, if it never calls them.
+func dropUnused() string {
+	if runtime.GOOS == "darwin" {
+		return "-Wl,-dead_strip"
+	}
+	return "-Wl,--gc-sections"
 }
 
 func linkedStamps(words []string) (stamps []string) {
@@ -220,7 +229,7 @@ func (c cache) recode(source string) (string, error) {
 var (
 	mpiName = regexp.MustCompile(`\bP?MPIX?_\w+`)
 	// unknownName is how gcc, clang and their linkers say that a name does not exist.
-	unknownName = regexp.MustCompile(`(?m)(?:undefined (?:reference to|symbol:)|unknown type name|undeclared (?:identifier|function)|implicit declaration of function) .?(P?MPIX?_\w+)` +
+	unknownName = regexp.MustCompile(`(?m)(?:undefined (?:reference to|symbol:)|error: .*(?:unknown type name|undeclared identifier|undeclared function|declaration of function)) .?(P?MPIX?_\w+)` +
 		`|error: '(P?MPIX?_\w+)' (?:undeclared|was not declared|does not name|has not been declared)|"_(P?MPIX?_\w+)", referenced`)
 )
 
@@ -229,9 +238,8 @@ func explain(sources []string, failure error) error {
 	if failure == nil {
 		return nil
 	}
-	match := unknownName.FindStringSubmatch(failure.Error())
 	name := ""
-	if match != nil {
+	if match := unknownName.FindStringSubmatch(failure.Error()); match != nil {
 		name = cmp.Or(match[1:]...)
 	}
 	known := mpiName.FindAllString(header(), -1)
@@ -240,9 +248,13 @@ func explain(sources []string, failure error) error {
 	}
 	advice := "docs/c.md lists what it covers"
 	if nearest := input.Nearest(name, known); nearest != "" {
-		advice = "its nearest name is " + nearest
+		advice += ", and the nearest name is " + nearest
 	}
 	file, line := firstUse(sources, name)
+	if at := regexp.MustCompile(`(?m)^(?:\S+: )?([^\s:]+):(\d+):.*\b` + name + `\b`).FindStringSubmatch(failure.Error()); line == 0 && at != nil {
+		file = at[1]
+		line, _ = strconv.Atoi(at[2]) // It is all digits.
+	}
 	return input.Errorf(file, line, "lab's MPI does not have %s; %s", name, advice)
 }
 

@@ -53,6 +53,7 @@ const (
 	topologyCart, splitShared           = 1, 0
 	keyTagUB, keyHost, keyIO, keyGlobal = 1, 2, 3, 4
 	keyBase, keySize, keyUnit, keyModel = 5, 6, 7, 8
+	keyInvalid                          = -1
 	modelUnified                        = 1
 	version, subversion                 = 3, 1
 	maxName                             = 256
@@ -69,7 +70,7 @@ var integers = map[string]int{
 	"CART": topologyCart, "GRAPH": 2, "DIST_GRAPH": 3, "COMM_TYPE_SHARED": splitShared,
 	"MODE_NOCHECK": window.NoCheck, "MODE_NOPRECEDE": window.NoPrecede, "MODE_NOPUT": window.NoPut,
 	"MODE_NOSTORE": window.NoStore, "MODE_NOSUCCEED": window.NoSucceed,
-	"TAG_UB": keyTagUB, "HOST": keyHost, "IO": keyIO, "WTIME_IS_GLOBAL": keyGlobal, "UNIVERSE_SIZE": 9, "APPNUM": 10,
+	"KEYVAL_INVALID": keyInvalid, "TAG_UB": keyTagUB, "HOST": keyHost, "IO": keyIO, "WTIME_IS_GLOBAL": keyGlobal, "UNIVERSE_SIZE": 9, "APPNUM": 10,
 	"WIN_BASE": keyBase, "WIN_SIZE": keySize, "WIN_DISP_UNIT": keyUnit, "WIN_MODEL": keyModel, "WIN_UNIFIED": modelUnified, "WIN_SEPARATE": 2,
 }
 

@@ -4,17 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"runtime/metrics"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
-	"golang.org/x/term"
-
-	"fabriclab/engine/input"
 	"fabriclab/engine/trace"
 	"fabriclab/engine/units"
 	"fabriclab/labs/native/wire"
@@ -25,8 +19,6 @@ const (
 	outputShare = 512
 	// stepsPerCall is what a call counts for against the limit on steps.
 	stepsPerCall = 10
-	// A rank may be silent, and not computing, for idleFactor times its CPU limit.
-	idleFactor = 3
 	// keptOutput is how much is shown of a stream that is too long.
 	keptOutput = 64 << 10
 	// deepStack is the frames at which the shim stops looking.
@@ -94,39 +86,10 @@ func (s *session) stop(place *trace.Place, hint, format string, args ...any) {
 	s.rank.Fail(trace.Finding{Kind: trace.Limit, Message: fmt.Sprint("rank ", s.rank.ID, " ") + fmt.Sprintf(format, args...), Hint: hint}.At(s.rank.ID, place))
 }
 
-var errSilent = errors.New("the rank is silent")
-
-// keepWaiting is asked while the process says nothing. A rank that may be reading lab's input has all the time it needs.
-func (s *session) keepWaiting() error {
-	if s.rank.ID != 0 || s.Stdin == nil || !awaitsInput(s.Stdin) {
-		if s.waited++; time.Duration(s.waited)*patienceStep > s.patience() {
-			return errSilent
-		}
-	} else if file, isFile := s.Stdin.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
-		// Output is otherwise shown at the end, when a prompt would be too late.
-		prompt := excerpt(s.process.stdout, s.prompted, s.prompted+keptOutput)
-		s.prompted += int64(len(prompt))
-		fmt.Fprint(os.Stderr, input.Visible(prompt))
-	}
-	return nil
-}
-
-// awaitsInput reports whether reading could block: it is a terminal or a pipe.
-func awaitsInput(stdin io.Reader) bool {
-	file, isFile := stdin.(*os.File)
-	if !isFile {
-		return false
-	}
-	info, err := file.Stat()
-	return term.IsTerminal(int(file.Fd())) || err == nil && info.Mode()&os.ModeNamedPipe != 0
-}
-
-func (s *session) patience() time.Duration { return time.Duration(idleFactor*s.MaxCPU) * time.Second }
-
 // lose notes that the process can no longer be heard.
 func (s *session) lose(err error) {
 	switch {
-	case errors.Is(err, errSilent):
+	case s.watch.gaveUp.Load():
 		s.stop(s.place, "look for a wait on a lock, a file or a child process; --max-cpu raises the limit", "has made no call for %v, %s", s.patience(), s.lastCall())
 	case errors.Is(err, wire.ErrMalformed):
 		s.breakOff()

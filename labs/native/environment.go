@@ -1,7 +1,6 @@
 package native
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -51,13 +50,6 @@ func init() {
 		delete(c.allocated, int(address))
 		c.batch.Add(wire.Release, nil, address)
 	})
-	for _, name := range []string{"Comm_get_attr", "Attr_get"} {
-		define(name, "MPI_Comm comm, int keyval, void *value, int *flag", local, func(c *call) {
-			c.comm()
-			value, known := map[int]int{keyTagUB: mpi.MaxTag, keyHost: mpi.ProcNull, keyIO: mpi.AnySource, keyGlobal: 1}[c.int()]
-			c.giveAttribute(value, known)
-		})
-	}
 	defineErrors()
 	defineInfo()
 }
@@ -78,25 +70,6 @@ func (c *call) spend(text string) {
 		c.refuse("give a number of seconds, such as 5e-6", "is given %v seconds, but a duration is 0 or more", seconds)
 	}
 	c.rank.Spend(engine.Seconds(seconds), trace.Compute, text)
-}
-
-// giveAttribute stores the address of a value, which serves as an int or as an MPI_Aint, and then whether there is one.
-func (c *call) giveAttribute(value int, known bool) {
-	if pointer := c.take(); known {
-		address := c.allocate(wordSize)
-		c.store(argument{int64(address), pointer.index}, wordSize, value)
-		c.store(pointer, wordSize, address)
-	}
-	c.give(truth(known))
-}
-
-// defineNaming defines set_name and get_name. The function takes the handle, and returns the name that it has at first.
-func defineNaming(prefix, parameter string, initial func(*call) string) {
-	define(prefix+"_set_name", parameter+", const char *name", local, func(c *call) {
-		initial(c)
-		c.names[c.arguments[0]] = c.text()
-	})
-	define(prefix+"_get_name", parameter+", char *name, int *resultlen", local, func(c *call) { c.giveText(cmp.Or(c.names[c.arguments[0]], initial(c))) })
 }
 
 // A mistake is a finding whatever the handler, so handlers are only checked.

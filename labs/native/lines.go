@@ -79,8 +79,11 @@ func (l *lines) lookUp(address uint64) *trace.Place {
 	}
 	// The table's sequences need not ascend, which its own SeekPC assumes.
 	var entry, next dwarf.LineEntry
+	dropped := false // by the linker, which leaves such code at address 0
 	for entry.EndSequence = true; table.Next(&next) == nil; entry = next {
-		if !entry.EndSequence && entry.File != nil && entry.Address <= address && address < next.Address {
+		if entry.EndSequence {
+			dropped = next.Address == 0
+		} else if !dropped && entry.File != nil && entry.Address <= address && address < next.Address {
 			return l.place(entry.File.Name, entry.Line)
 		}
 	}

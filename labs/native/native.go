@@ -56,6 +56,7 @@ type job struct {
 	lines    lines
 	lifeline *os.File
 	meter    meter
+	watch    watch
 }
 
 // processSize is what a rank's process is reckoned to take before it allocates anything.
@@ -72,6 +73,8 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 	}
 	defer closeAll(theirs)
 	j := &job{Setup: setup, lines: lines{executable: executable, sources: sources}, lifeline: ours}
+	j.watch.done = make(chan struct{})
+	go j.oversee()
 	for id := range setup.Size() {
 		cmd := exec.Command(executable, setup.Args...)
 		cmd.Args[0] = strings.TrimSuffix(sources[0], filepath.Ext(sources[0]))
@@ -89,6 +92,7 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 }
 
 func (j *job) close() {
+	close(j.watch.done)
 	closeAll(j.lifeline)
 	for _, s := range j.sessions {
 		s.process.close()

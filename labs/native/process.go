@@ -2,21 +2,19 @@ package native
 
 import (
 	"bufio"
-	"errors"
+	"cmp"
 	"io"
 	"os"
 	"os/exec"
 	"time"
 )
 
-// patienceStep is how often lab looks up from waiting for a rank.
-const patienceStep = 200 * time.Millisecond
-
 // process is a rank's process. Its output goes to files that have no name, so
 // that it never waits for lab, and each call can tell how much came before it.
 type process struct {
-	cmd            *exec.Cmd
-	channel        *channel
+	cmd *exec.Cmd
+	// Two pipes take half the time of one socket, whose every read also wakes the writer.
+	to, from       *os.File
 	reader         *bufio.Reader
 	stdout, stderr *os.File
 	closed         bool
@@ -24,24 +22,25 @@ type process struct {
 
 func startProcess(cmd *exec.Cmd, lifeline *os.File) (*process, error) {
 	p := &process{cmd: cmd}
-	var theirs *os.File
-	var errs [3]error
-	p.channel, theirs, errs[0] = openChannel()
-	p.stdout, errs[1] = namelessFile()
-	p.stderr, errs[2] = namelessFile()
-	err := errors.Join(errs[:]...)
+	var theirInput, theirOutput *os.File
+	var errs [4]error
+	theirInput, p.to, errs[0] = blockingPipe()
+	p.from, theirOutput, errs[1] = blockingPipe()
+	p.stdout, errs[2] = namelessFile()
+	p.stderr, errs[3] = namelessFile()
+	err := cmp.Or(errs[:]...)
 	if err == nil {
-		cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = p.stdout, p.stderr, []*os.File{theirs, lifeline}
-		cmd.WaitDelay = patienceStep
+		cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = p.stdout, p.stderr, []*os.File{theirInput, theirOutput, lifeline}
+		cmd.WaitDelay = watchInterval
 		isolate(cmd)
 		err = cmd.Start()
 	}
-	closeAll(theirs)
+	closeAll(theirInput, theirOutput)
 	if err != nil {
 		p.close()
 		return nil, err
 	}
-	p.reader = bufio.NewReader(p.channel)
+	p.reader = bufio.NewReader(p.from)
 	return p, nil
 }
 
@@ -70,12 +69,10 @@ func (p *process) close() {
 	}
 	p.closed = true
 	p.wait(0)
-	if closeAll(p.stdout, p.stderr); p.channel != nil {
-		closeAll(p.channel)
-	}
+	closeAll(p.to, p.from, p.stdout, p.stderr)
 }
 
-// closeAll is for what lab has not written to, where closing can lose nothing.
+// closeAll is for pipes and for files that lab only reads, where closing can lose nothing.
 func closeAll(closers ...io.Closer) {
 	for _, closer := range closers {
 		_ = closer.Close()

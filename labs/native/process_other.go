@@ -3,8 +3,6 @@
 package native
 
 import (
-	"errors"
-	"io"
 	"os"
 	"os/exec"
 )
@@ -12,12 +10,7 @@ import (
 // Load refuses every program on these systems, so the rest is never reached.
 const supported = false
 
-type channel struct {
-	io.ReadWriteCloser
-	waiting func() error
-}
-
-func openChannel() (*channel, *os.File, error) { return nil, nil, errors.ErrUnsupported }
 func isolate(*exec.Cmd)                        {}
 func killGroup(*os.Process)                    {}
 func private(os.FileInfo) bool                 { return false }
+func blockingPipe() (r, w *os.File, err error) { return os.Pipe() }

@@ -3,65 +3,12 @@
 package native
 
 import (
-	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"syscall"
 )
 
 const supported = true
-
-// channel is lab's end of a rank's socket. It blocks in the kernel, since a
-// trip through Go's poller would double the cost of a call.
-type channel struct {
-	descriptor int
-	// waiting is called after each patienceStep in which the rank has sent nothing.
-	waiting func() error
-}
-
-// openChannel also returns the rank's end.
-func openChannel() (*channel, *os.File, error) {
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	syscall.CloseOnExec(ends[0])
-	syscall.CloseOnExec(ends[1])
-	timeout := syscall.NsecToTimeval(patienceStep.Nanoseconds())
-	return &channel{descriptor: ends[0]}, os.NewFile(uintptr(ends[1]), "channel"), syscall.SetsockoptTimeval(ends[0], syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &timeout)
-}
-
-func (c *channel) Read(bytes []byte) (int, error) {
-	for {
-		count, err := syscall.Read(c.descriptor, bytes)
-		switch {
-		case count > 0:
-			return count, nil
-		case errors.Is(err, syscall.EAGAIN):
-			if err := c.waiting(); err != nil {
-				return 0, err
-			}
-		case !errors.Is(err, syscall.EINTR):
-			return 0, io.EOF
-		}
-	}
-}
-
-func (c *channel) Write(bytes []byte) (int, error) {
-	for rest := bytes; len(rest) > 0; {
-		count, err := syscall.Write(c.descriptor, rest)
-		if err != nil && !errors.Is(err, syscall.EINTR) {
-			return len(bytes) - len(rest), err
-		}
-		rest = rest[max(count, 0):]
-	}
-	return len(bytes), nil
-}
-
-func (c *channel) Close() error { return syscall.Close(c.descriptor) }
 
 // isolate gives a rank a session of its own, so that its children can be ended with it.
 func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
@@ -73,4 +20,17 @@ func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKI
 func private(folder os.FileInfo) bool {
 	owner, known := folder.Sys().(*syscall.Stat_t)
 	return known && int(owner.Uid) == os.Getuid() && folder.IsDir() && folder.Mode().Perm() == 0o700
+}
+
+// blockingPipe is os.Pipe outside Go's poller, a trip through which would double the cost of a call.
+func blockingPipe() (r, w *os.File, err error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	var ends [2]int
+	if err := syscall.Pipe(ends[:]); err != nil {
+		return nil, nil, err
+	}
+	syscall.CloseOnExec(ends[0])
+	syscall.CloseOnExec(ends[1])
+	return os.NewFile(uintptr(ends[0]), "pipe"), os.NewFile(uintptr(ends[1]), "pipe"), nil
 }

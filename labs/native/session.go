@@ -22,12 +22,10 @@ type session struct {
 	batch   wire.Batch
 	// ending is set once the process has said that it ends, which may be some calls ahead.
 	ending *wire.Frame
-	waited int // patienceSteps since the process was last heard
 
 	place    *trace.Place
 	function []byte
 	printed  int64
-	prompted int64
 	errors   string
 
 	initialized, finalized *trace.Place
@@ -36,6 +34,7 @@ type session struct {
 	applying               bool // the process is inside a user-defined operator
 	objects                map[int64]any
 	made                   int
+	attributes             map[attribute]int
 	names                  map[int64]string
 	attached               [2]int // the address and size of the buffer for Bsend
 	allocated              map[int]bool
@@ -54,8 +53,8 @@ const (
 
 func newSession(j *job, r *fabric.Rank, p *process) *session {
 	s := &session{job: j, rank: r, world: mpi.World(r), process: p, made: firstMade, names: map[int64]string{}, allocated: map[int]bool{}}
-	s.objects = map[int64]any{commWorld: s.world}
-	r.Source, p.channel.waiting = s, s.keepWaiting
+	s.objects, s.attributes = map[int64]any{commWorld: s.world}, map[attribute]int{}
+	r.Source = s
 	return s
 }
 
@@ -126,10 +125,11 @@ func (s *session) exchange() []wire.Frame {
 	if s.ending != nil {
 		return nil
 	}
-	// A process that has gone shows in the reading.
-	_ = s.batch.Flush(s.process.channel)
-	s.waited = 0
+	s.watch.turns.Add(1)
+	s.watch.awaited.Store(s)
+	_ = s.batch.Flush(s.process.to) // A process that has gone shows in the reading.
 	frames, err := wire.ReadBatch(s.process.reader, s.MaxMemory+processSize)
+	s.watch.awaited.Store(nil)
 	if err != nil {
 		s.lose(err)
 	} else if last := frames[len(frames)-1]; last.Kind == wire.Ending {

@@ -43,16 +43,6 @@ func init() {
 		}
 	})
 	define("Win_get_group", "MPI_Win win, MPI_Group *group", local, func(c *call) { c.giveGroup(c.window().Comm.Group(), nil) })
-	define("Win_get_attr", "MPI_Win win, int keyval, void *value, int *flag", local, func(c *call) {
-		m, key := c.window(), c.int()
-		if key == keyBase {
-			c.giveWord(m.At)
-			c.give(1)
-			return
-		}
-		value, known := map[int]int{keySize: m.Size, keyUnit: m.Unit, keyModel: modelUnified}[key]
-		c.giveAttribute(value, known)
-	})
 	defineNaming("Win", "MPI_Win win", func(c *call) string {
 		c.window()
 		return ""

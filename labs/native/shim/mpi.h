@@ -39,6 +39,10 @@ typedef struct MPI_Status {
 #define MPI_STATUSES_IGNORE ((MPI_Status *)0)
 #define MPI_BOTTOM ((void *)0)
 #define MPI_IN_PLACE ((void *)1)
+#define MPI_COMM_NULL_COPY_FN ((void *)0)
+#define MPI_COMM_NULL_DELETE_FN ((void *)0)
+#define MPI_WIN_NULL_COPY_FN ((void *)0)
+#define MPI_WIN_NULL_DELETE_FN ((void *)0)
 #define MPI_Aint_add(base, displacement) ((MPI_Aint)(base) + (MPI_Aint)(displacement))
 #define MPI_Aint_diff(a, b) ((MPI_Aint)(a) - (MPI_Aint)(b))
 

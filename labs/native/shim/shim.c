@@ -21,7 +21,7 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE };
 enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
-enum { CHANNEL = 3, LIFELINE = 4 };
+enum { FROM_LAB = 3, TO_LAB, LIFELINE };
 enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096 };
 
 struct header { uint32_t kind, words; uint64_t bytes; };
@@ -68,7 +68,7 @@ static void copy_guarded(void *to, const void *from, size_t size) {
 
 static void write_all(const void *data, size_t size) {
   while (size > 0) {
-    ssize_t count = write(CHANNEL, data, size);
+    ssize_t count = write(TO_LAB, data, size);
     if (count < 0 && errno != EINTR) _exit(1);
     if (count > 0) data = (const char *)data + count, size -= count;
   }
@@ -85,7 +85,7 @@ static void receive(struct bytes *in) {
   uint64_t length = 0;
   size_t have = 0;
   for (in->used = 0, grow(in, sizeof length); have < sizeof length + length;) {
-    ssize_t count = read(CHANNEL, in->data + have, in->room - have);
+    ssize_t count = read(FROM_LAB, in->data + have, in->room - have);
     if (count == 0 || (count < 0 && errno != EINTR)) _exit(1);
     if (count > 0) have += count;
     if (have >= sizeof length && length == 0) {
@@ -351,7 +351,7 @@ static void start_watching(void) {
 /* The rank waits here for its first turn: only one rank runs at a time. */
 __attribute__((constructor(101))) static void start(void) {
   enum { SPARE_DESCRIPTOR = 100 };
-  if (fcntl(CHANNEL, F_SETFD, FD_CLOEXEC) < 0 || fcntl(LIFELINE, F_SETFD, FD_CLOEXEC) < 0 || getpgrp() != getpid()) {
+  if (fcntl(FROM_LAB, F_SETFD, FD_CLOEXEC) | fcntl(TO_LAB, F_SETFD, FD_CLOEXEC) | fcntl(LIFELINE, F_SETFD, FD_CLOEXEC) || getpgrp() != getpid()) {
     fputs("this program was compiled for Fabric Lab; start its source with `lab run`\n", stderr);
     _exit(2);
   }

@@ -1,0 +1,64 @@
+package native
+
+import (
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/term"
+
+	"fabriclab/engine/input"
+)
+
+const (
+	watchInterval = 200 * time.Millisecond
+	// A rank may be silent, computing or not, for idleFactor times its CPU limit.
+	idleFactor = 3
+)
+
+// watch tells another goroutine whose turn it is, so that a rank that neither computes nor calls cannot hang lab.
+type watch struct {
+	awaited atomic.Pointer[session]
+	turns   atomic.Int64
+	gaveUp  atomic.Bool
+	done    chan struct{}
+}
+
+func (j *job) patience() time.Duration { return time.Duration(idleFactor*j.MaxCPU) * time.Second }
+
+// oversee runs until the job is closed. Rank 0 has all the time it needs if it may be waiting for its input.
+func (j *job) oversee() {
+	terminal, pipe := j.inputKind()
+	ticker := time.NewTicker(watchInterval)
+	defer ticker.Stop()
+	var turn, prompted int64
+	for silence := time.Duration(0); ; silence += watchInterval {
+		select {
+		case <-j.watch.done:
+			return
+		case <-ticker.C:
+		}
+		switch s, latest := j.watch.awaited.Load(), j.watch.turns.Load(); {
+		case s == nil || latest != turn:
+			turn, silence = latest, 0
+		case s.rank.ID == 0 && terminal:
+			// Output is otherwise shown at the end, when a prompt would be too late.
+			prompt := excerpt(s.process.stdout, prompted, keptOutput)
+			prompted += int64(len(prompt))
+			fmt.Fprint(os.Stderr, input.Visible(prompt))
+		case silence > j.patience() && (s.rank.ID != 0 || !pipe):
+			j.watch.gaveUp.Store(true)
+			killGroup(s.process.cmd.Process)
+		}
+	}
+}
+
+func (j *job) inputKind() (terminal, pipe bool) {
+	file, isFile := j.Stdin.(*os.File)
+	if !isFile {
+		return false, false
+	}
+	info, err := file.Stat()
+	return term.IsTerminal(int(file.Fd())), err == nil && info.Mode()&os.ModeNamedPipe != 0
+}
