@@ -124,10 +124,17 @@ func (q *Request) describeSend() fabric.Wait {
 
 // checkFit reports a message that its receive cannot hold as it is.
 func (t *transfer) checkFit(q *Request) {
-	if q.elastic || t.size <= q.buffer.Size() && (t.typ == q.buffer.Type || t.size == 0 || t.typ == fabric.Byte || q.buffer.Type == fabric.Byte) {
-		return
+	if t.size > q.buffer.Size() && !q.elastic || t.typ != q.buffer.Type && t.clashes(q) {
+		t.reportMisfit(q)
 	}
-	t.reportMisfit(q)
+}
+
+// clashes is asked when the types differ. Bytes agree with anything but a program's objects.
+func (t *transfer) clashes(q *Request) bool {
+	if t.typ == fabric.Object || q.elastic {
+		return t.size > 0 && !isCollective(t.envelope.Context)
+	}
+	return t.size > 0 && t.typ != fabric.Byte && q.buffer.Type != fabric.Byte
 }
 
 func (t *transfer) reportMisfit(q *Request) {
@@ -139,8 +146,11 @@ func (t *transfer) reportMisfit(q *Request) {
 			receiver, q.buffer.Len(), units.Size(q.buffer.Size()), atText(q.place)),
 		Hint: "make the receive's buffer at least as long as the message; Probe tells its size beforehand",
 	}
-	if t.typ != q.buffer.Type && t.typ != fabric.Byte && q.buffer.Type != fabric.Byte {
+	if t.typ != q.buffer.Type && t.clashes(q) {
 		finding.Kind, finding.Hint = trace.TypeMismatch, "MPI converts nothing: use one type on both sides"
+		if t.typ == fabric.Object || q.elastic {
+			finding.Hint = "send and recv pass objects, and Send and Recv pass buffers: use the same form on both sides"
+		}
 		finding.Message = fmt.Sprintf("rank %d sends %s%s, but rank %d receives it as %s%s",
 			sender, t.typ, atText(t.place), receiver, q.buffer.Type, atText(q.place))
 	}

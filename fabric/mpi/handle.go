@@ -26,7 +26,7 @@ type Handle struct {
 
 // StartSend is Isend and its other modes.
 func (c *Comm) StartSend(mode Mode, b fabric.Buffer, dest, tag int) *Handle {
-	c.enter(modeNames[mode].nonblocking, dest, tag, b.Size())
+	c.enter(spelled(modeNames[mode].nonblocking, b.Type), dest, tag, b.Size())
 	h := &Handle{comm: c}
 	h.startSend(mode, b, dest, tag)
 	return h
@@ -34,9 +34,17 @@ func (c *Comm) StartSend(mode Mode, b fabric.Buffer, dest, tag int) *Handle {
 
 // StartRecv is Irecv.
 func (c *Comm) StartRecv(b fabric.Buffer, source, tag int) *Handle {
-	c.enter("Irecv", source, tag, b.Size())
+	c.enter(spelled("Irecv", b.Type), source, tag, b.Size())
 	h := &Handle{comm: c}
 	h.startReceive(b, source, tag)
+	return h
+}
+
+// Completed returns the request of a call that has already done its work. A wait must still follow.
+func (c *Comm) Completed(call string) *Handle {
+	c.SetCall(call, c.Place())
+	h := &Handle{comm: c}
+	h.activate(c.nullRequest())
 	return h
 }
 

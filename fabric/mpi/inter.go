@@ -19,7 +19,8 @@ func (c *Comm) Connect(leader int, bridge *Comm, otherLeader, tag int) *Comm {
 		for rank, world := range c.Group() {
 			mine[1+rank] = int32(world)
 		}
-		bridge.exchange(fabric.Wrap(fabric.Int32, mine), otherLeader, tag, fabric.Wrap(fabric.Int32, theirs), otherLeader, tag)
+		bridge.Sendrecv(fabric.Wrap(fabric.Int32, mine), otherLeader, tag, fabric.Wrap(fabric.Int32, theirs), otherLeader, tag)
+		c.SetCall("Intercomm_create", c.Place())
 		theirs[0] = min(theirs[0], mine[0])
 	}
 	inner.share(fabric.Wrap(fabric.Int32, theirs), leader)

@@ -27,7 +27,7 @@ var modeNames = [...]struct{ blocking, nonblocking string }{
 
 // SendIn is a blocking send in any mode.
 func (c *Comm) SendIn(mode Mode, b fabric.Buffer, dest, tag int) {
-	c.enter(modeNames[mode].blocking, dest, tag, b.Size())
+	c.enter(spelled(modeNames[mode].blocking, b.Type), dest, tag, b.Size())
 	c.finish(c.sendIn(mode, b, dest, tag))
 }
 

@@ -3,6 +3,7 @@ package mpi
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
@@ -22,7 +23,7 @@ const (
 const MaxTag = math.MaxInt32
 
 // Elastic, as a receive's buffer, takes a message of any size, which comes back as the Status's Data.
-var Elastic = fabric.NewBuffer(fabric.Byte, 0)
+var Elastic = fabric.NewBuffer(fabric.Object, 0)
 
 // Send returns when b may be reused: at once up to the eager limit, and beyond it once the receiver has asked.
 func (c *Comm) Send(b fabric.Buffer, dest, tag int) {
@@ -59,7 +60,7 @@ func (c *Comm) Issend(b fabric.Buffer, dest, tag int) *Request {
 
 // Recv fills b with the oldest message from source with tag.
 func (c *Comm) Recv(b fabric.Buffer, source, tag int) Status {
-	c.enter("Recv", source, tag, b.Size())
+	c.enter(spelled("Recv", b.Type), source, tag, b.Size())
 	return c.finish(c.receive(b, source, tag))
 }
 
@@ -71,7 +72,7 @@ func (c *Comm) Irecv(b fabric.Buffer, source, tag int) *Request {
 
 // Sendrecv sends and receives at once, so that a ring of them cannot deadlock.
 func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, source, receiveTag int) Status {
-	c.enter("Sendrecv", dest, sendTag, out.Size())
+	c.enter(spelled("Sendrecv", out.Type), dest, sendTag, out.Size())
 	if c.Fabric.Checked && dest != ProcNull && source != ProcNull && !isCollective(c.context) && overlap(out, in) {
 		c.ReportOverlap()
 	}
@@ -129,6 +130,14 @@ func (c *Comm) peek(source, tag int, polling bool) (Status, bool) {
 		return Status{}, false
 	}
 	return t.status(), true
+}
+
+// spelled names a call as a script writes it, which for an object is in lower case.
+func spelled(name string, t fabric.Type) string {
+	if t == fabric.Object {
+		return strings.ToLower(name)
+	}
+	return name
 }
 
 func (c *Comm) enter(name string, peer, tag, size int) {

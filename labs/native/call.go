@@ -2,6 +2,7 @@ package native
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"fabriclab/fabric"
@@ -39,6 +40,12 @@ var native = binary.LittleEndian
 func (c *call) take() argument {
 	c.next++
 	return argument{c.arguments[c.next-1], c.next - 1}
+}
+
+// named returns an argument out of turn.
+func (c *call) named(name string) argument {
+	index := slices.Index(c.function.names, name)
+	return argument{c.arguments[index], index}
 }
 
 func (c *call) nameOf(a argument) string { return c.function.names[a.index] }
@@ -176,11 +183,7 @@ func (c *call) datatype() *typeObject { return objectOf[*typeObject](c, datatype
 
 // lastComm returns a collective's communicator, on which its other arguments depend.
 func (c *call) lastComm() *mpi.Comm {
-	index := len(c.arguments) - 1
-	for c.function.names[index] != "comm" {
-		index--
-	}
-	comm := objectOf[*mpi.Comm](c, commKind, argument{c.arguments[index], index})
+	comm := objectOf[*mpi.Comm](c, commKind, c.named("comm"))
 	comm.CheckOneGroup()
 	return comm
 }

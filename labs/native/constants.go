@@ -118,8 +118,8 @@ var predefined = sync.OnceValue(func() []named {
 	for _, op := range []*mpi.Op{mpi.Sum, mpi.Prod, mpi.Max, mpi.Min, mpi.LAnd, mpi.LOr, mpi.LXor, mpi.BAnd, mpi.BOr, mpi.BXor, mpi.Replace, mpi.NoOp} {
 		add(op.Name, opKind, 0, &opObject{op: op})
 	}
-	add("MAXLOC", opKind, 0, &opObject{locating: mpi.MaxLoc})
-	add("MINLOC", opKind, 0, &opObject{locating: mpi.MinLoc})
+	add("MAXLOC", opKind, 0, &opObject{op: &mpi.Op{Name: "MAXLOC", Commutative: true}, locating: mpi.MaxLoc})
+	add("MINLOC", opKind, 0, &opObject{op: &mpi.Op{Name: "MINLOC", Commutative: true}, locating: mpi.MinLoc})
 	for _, t := range predefinedTypes() {
 		size := 0
 		if t.Size == t.Extent {
@@ -160,12 +160,18 @@ func predefinedTypes() []*typeObject {
 			add(name, basic(fabric.Type(element)), [2]fabric.Type{})
 		}
 	}
-	add("LONG_DOUBLE", datatype.Basic(fabric.Byte, longDoubleSize()), [2]fabric.Type{})
+	addPair := func(name string, value *datatype.Type) {
+		index := basic(fabric.Int32)
+		blocks := [...]datatype.Block{{Count: 1, Type: value}, {At: max(value.Size, index.Size), Count: 1, Type: index}}
+		pair, _ := datatype.Compose(len(blocks), func(i int) datatype.Block { return blocks[i] }, true) // Two elements are never too many.
+		add(name, pair, [2]fabric.Type{value.Element, index.Element})
+	}
+	wide := datatype.Basic(fabric.Byte, longDoubleSize())
+	add("LONG_DOUBLE", wide, [2]fabric.Type{})
+	addPair("LONG_DOUBLE_INT", wide)
 	for value, name := range [...]string{fabric.Int16: "SHORT_INT", fabric.Int32: "2INT", fabric.Int64: "LONG_INT", fabric.Float32: "FLOAT_INT", fabric.Float64: "DOUBLE_INT"} {
-		if value, index := fabric.Type(value), fabric.Int32; name != "" {
-			blocks := [...]datatype.Block{{Count: 1, Type: basic(value)}, {At: max(value.Size(), index.Size()), Count: 1, Type: basic(index)}}
-			pair, _ := datatype.Compose(len(blocks), func(i int) datatype.Block { return blocks[i] }, true) // Two elements are never too many.
-			add(name, pair, [2]fabric.Type{value, index})
+		if name != "" {
+			addPair(name, basic(fabric.Type(value)))
 		}
 	}
 	return all

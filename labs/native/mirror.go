@@ -20,8 +20,13 @@ type mirror struct {
 	lent map[int][]settlement
 }
 
-// pull takes in what the program has stored in its windows.
+// pull takes in what the program has stored in its windows. After calls that went ahead,
+// that includes later stores, but only those that nothing orders after another rank's access.
 func (s *session) pull() {
+	if s.pulled || s.ending != nil {
+		return
+	}
+	s.pulled = true
 	for _, m := range s.mirrors {
 		now := s.fetch([]datatype.Run{m.Run})
 		for changed := range changes(m.agreed, now) {
@@ -33,16 +38,20 @@ func (s *session) pull() {
 // push hands over what has come for the program without a call of its own to receive it.
 func (s *session) push() {
 	for _, m := range s.mirrors {
-		var runs []datatype.Run
-		var data []byte
-		for changed := range changes(m.agreed, m.Memory.Bytes()) {
-			runs, data = append(runs, datatype.Run{At: m.At + changed.At, Size: changed.Size}), append(data, m.Memory.Bytes()[changed.At:changed.End()]...)
+		if s.pulled {
+			s.pushWindow(m)
 		}
-		s.write(runs, data)
 	}
-	if len(s.orphans) > 0 {
-		s.orphans = slices.DeleteFunc(s.orphans, s.deliverOrphan)
+	s.pulled, s.orphans = false, slices.DeleteFunc(s.orphans, s.deliverOrphan)
+}
+
+func (s *session) pushWindow(m *mirror) {
+	var runs []datatype.Run
+	var data []byte
+	for changed := range changes(m.agreed, m.Memory.Bytes()) {
+		runs, data = append(runs, datatype.Run{At: m.At + changed.At, Size: changed.Size}), append(data, m.Memory.Bytes()[changed.At:changed.End()]...)
 	}
+	s.write(runs, data)
 }
 
 // changes yields the runs in which now differs from known, and brings known up to date.

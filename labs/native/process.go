@@ -14,7 +14,8 @@ import (
 type process struct {
 	cmd *exec.Cmd
 	// Two pipes take half the time of one socket, whose every read also wakes the writer.
-	to, from       *os.File
+	to             io.WriteCloser
+	from           io.Closer
 	reader         *bufio.Reader
 	stdout, stderr *os.File
 	closed         bool
@@ -22,10 +23,11 @@ type process struct {
 
 func startProcess(cmd *exec.Cmd, lifeline *os.File) (*process, error) {
 	p := &process{cmd: cmd}
-	var theirInput, theirOutput *os.File
+	var theirInput, theirOutput, from *os.File
 	var errs [4]error
 	theirInput, p.to, errs[0] = blockingPipe()
-	p.from, theirOutput, errs[1] = blockingPipe()
+	from, theirOutput, errs[1] = blockingPipe()
+	p.from, p.reader = from, bufio.NewReader(from)
 	p.stdout, errs[2] = namelessFile()
 	p.stderr, errs[3] = namelessFile()
 	err := cmp.Or(errs[:]...)
@@ -40,7 +42,6 @@ func startProcess(cmd *exec.Cmd, lifeline *os.File) (*process, error) {
 		p.close()
 		return nil, err
 	}
-	p.reader = bufio.NewReader(p.from)
 	return p, nil
 }
 

@@ -2,6 +2,7 @@ package native
 
 import (
 	"slices"
+	"strings"
 
 	"fabriclab/algorithms/collective"
 	"fabriclab/fabric"
@@ -55,8 +56,7 @@ func init() {
 	})
 	define("Op_free", "MPI_Op *op", local, func(c *call) { free[*opObject](c, opKind) })
 	define("Op_commutative", "MPI_Op op, int *commute", local, func(c *call) {
-		o := objectOf[*opObject](c, opKind, c.take())
-		c.give(truth(o.op == nil || o.op.Commutative))
+		c.give(truth(objectOf[*opObject](c, opKind, c.take()).op.Commutative))
 	})
 }
 
@@ -87,7 +87,7 @@ func (c *call) reduceScatter(comm *mpi.Comm, in, out triple, op *mpi.Op, counts 
 }
 
 // longDoubleOps are numbered as the shim numbers them.
-var longDoubleOps = []*mpi.Op{mpi.Sum, mpi.Prod, mpi.Max, mpi.Min}
+var longDoubleOps = []string{"SUM", "PROD", "MAX", "MIN", "MAXLOC", "MINLOC"}
 
 // operator returns an operator on a datatype's packed bytes.
 func (c *call) operator(typeHandle, opHandle argument) *mpi.Op {
@@ -99,13 +99,17 @@ func (c *call) operator(typeHandle, opHandle argument) *mpi.Op {
 		return o.op
 	case t.base == nil:
 		c.refuse("a datatype of several types needs an operator from MPI_Op_create", "applies a predefined operator to a mixed datatype")
-	case (o.locating == nil) != (t.base.pair[0] == fabric.Byte):
+	case (o.locating == nil) != (t.base.pair[1] == fabric.Byte):
 		c.refuse("MPI_MAXLOC and MPI_MINLOC go with pairs such as MPI_DOUBLE_INT and MPI_2INT, and the other operators do not",
 			"applies an operator to %s, on which it is not defined", t.base.name)
+	case strings.HasPrefix(t.base.name, longDouble) && slices.Contains(longDoubleOps, o.op.Name):
+		// A window's target has no turn in which to run the shim's function.
+		if c.function.traits&remote != 0 {
+			c.refuse("use MPI_DOUBLE", "accumulates %s, which lab's MPI does not cover", t.base.name)
+		}
+		return c.applied(mpi.Op{Name: o.op.Name, Commutative: true}, int64(slices.Index(longDoubleOps, o.op.Name)), 0, t.base.Type)
 	case o.locating != nil:
 		return o.locating(t.base.pair[0], t.base.pair[1])
-	case t.base.name == longDouble && slices.Contains(longDoubleOps, o.op):
-		return c.applied(mpi.Op{Name: o.op.Name, Commutative: true}, int64(slices.Index(longDoubleOps, o.op)), 0, t.base.Type)
 	case t.base.name == longDouble:
 		c.world.CheckOp(o.op, fabric.Float64)
 	}

@@ -17,8 +17,7 @@ type request struct {
 }
 
 func (c *call) register(q *request) {
-	name := argument{c.arguments[len(c.arguments)-1], len(c.arguments) - 1}
-	c.objects[int64(c.pointerOf(name))] = q
+	c.objects[int64(c.pointerOf(c.named("started")))] = q
 }
 
 // started makes a request of the operation that the call has begun.

@@ -40,6 +40,7 @@ type session struct {
 	allocated              map[int]bool
 	sending, receiving     loans
 	mirrors                []*mirror
+	pulled                 bool // the mirrors have been read since the process last ran
 	orphans                []*use
 }
 
@@ -81,8 +82,7 @@ func (s *session) run() {
 
 func (s *session) resume(result int64) {
 	s.push()
-	// A call that went ahead could not be told what its windows held at the time.
-	s.batch.Add(wire.Resume, nil, result, int64(truth(len(s.mirrors) == 0)))
+	s.batch.Add(wire.Resume, nil, result)
 }
 
 // ask sends a question after whatever is queued, and returns its answer, which has a known size.
@@ -166,6 +166,8 @@ func (s *session) execute(frame wire.Frame, attachments []wire.Frame) int64 {
 		s.pull()
 	}
 	f.run(c)
+	// A collective's own messages are not the program's last call.
+	s.rank.SetCall(f.name, s.place)
 	return c.result
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
@@ -34,10 +35,10 @@ func init() {
 		c.giveWord(m.At)
 		c.giveNew(winKind, m)
 	})
-	define("Win_free", "MPI_Win *win", 0, func(c *call) {
+	define("Win_free", "MPI_Win *win", remote, func(c *call) {
 		m := free[*mirror](c, winKind)
 		m.Free()
-		c.push()
+		c.pushWindow(m)
 		if c.mirrors = slices.DeleteFunc(c.mirrors, func(other *mirror) bool { return other == m }); m.allocated {
 			c.batch.Add(wire.Release, nil, int64(m.At))
 		}
@@ -139,10 +140,9 @@ type access struct {
 	window.Target
 }
 
-// access takes a target's rank and displacement. The window is the last argument.
+// access takes a target's rank and displacement.
 func (c *call) access() access {
-	last := len(c.arguments) - 1
-	a := access{objectOf[*mirror](c, winKind, argument{c.arguments[last], last}), window.Target{Rank: c.int(), Displacement: int(c.take().value)}}
+	a := access{objectOf[*mirror](c, winKind, c.named("win")), window.Target{Rank: c.int(), Displacement: int(c.take().value)}}
 	c.toward(a.mirror, a.Rank)
 	return a
 }
@@ -184,6 +184,19 @@ func (c *call) issued(a access) {
 	}
 }
 
+// defineAccess also defines the form with a request, which completes locally before it returns.
+func defineAccess(name, parameters, attach string, traits trait, issue func(*call) access) {
+	parameters += "MPI_Win win"
+	define(name, parameters, remote|traits, func(c *call) { c.issued(issue(c)) }).attach = attach
+	define("R"+strings.ToLower(name), parameters+andStarted, remote, func(c *call) {
+		a := issue(c)
+		c.issued(a)
+		a.FlushLocal(a.Rank)
+		c.settleWindow(a.mirror, a.Rank)
+		c.register(&request{handle: c.world.Completed(c.function.name)})
+	}).attach = attach
+}
+
 func defineAccesses() {
 	const (
 		origin = "void *originbuf, int origin_count, MPI_Datatype origin_datatype, "
@@ -191,30 +204,30 @@ func defineAccesses() {
 		target = place + "int target_count, MPI_Datatype target_datatype, "
 		attach = "target_rank == MPI_PROC_NULL || attach(originbuf, origin_count, size_of(origin_datatype))"
 	)
-	define("Put", "const "+origin+target+"MPI_Win win", remote, func(c *call) {
+	defineAccess("Put", "const "+origin+target, attach, ahead, func(c *call) access {
 		t := c.triple()
 		a := c.laidOut(t)
 		a.Put(c.in(c.origin(t, a)), a.Target)
-		c.issued(a)
-	}).attach = attach
-	define("Get", origin+target+"MPI_Win win", remote, func(c *call) {
+		return a
+	})
+	defineAccess("Get", origin+target, attach, ahead, func(c *call) access {
 		t := c.triple()
 		a := c.laidOut(t)
 		a.Get(c.out(c.origin(t, a)), a.Target)
-		c.issued(a)
-	}).attach = attach
-	define("Accumulate", "const "+origin+target+"MPI_Op op, MPI_Win win", remote, func(c *call) {
+		return a
+	})
+	defineAccess("Accumulate", "const "+origin+target+"MPI_Op op, ", attach, ahead, func(c *call) access {
 		t := c.triple()
 		a := c.laidOut(t)
 		a.Accumulate(c.in(c.origin(t, a)), a.Target, c.operator(t.datatype, c.take()))
-		c.issued(a)
-	}).attach = attach
-	define("Get_accumulate", "const "+origin+"void *resultbuf, int result_count, MPI_Datatype result_datatype, "+target+"MPI_Op op, MPI_Win win", remote, func(c *call) {
+		return a
+	})
+	defineAccess("Get_accumulate", "const "+origin+"void *resultbuf, int result_count, MPI_Datatype result_datatype, "+target+"MPI_Op op, ", "1", 0, func(c *call) access {
 		t, result := c.triple(), c.triple()
 		a := c.laidOut(result)
 		op := c.operator(result.datatype, c.take())
 		a.GetAccumulate(c.operand(t, a, op), c.out(c.origin(result, a)), a.Target, op)
-		c.issued(a)
+		return a
 	})
 	one := argument{value: 1}
 	define("Fetch_and_op", "const void *originbuf, void *resultbuf, MPI_Datatype datatype, "+place+"MPI_Op op, MPI_Win win", remote, func(c *call) {

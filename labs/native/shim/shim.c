@@ -35,7 +35,7 @@ static __thread unsigned depth;
 static struct bytes out;
 static size_t whole; /* how much of out is complete frames */
 static int64_t max_seconds, max_memory, max_output, requests;
-static int may_go_ahead, output;
+static int output;
 static volatile sig_atomic_t inside, copying, ticks;
 static pid_t process;
 static pthread_t main_thread;
@@ -108,11 +108,13 @@ static void answer_read(const char *words, uint32_t count) {
   for (uint32_t i = 0; i < count; i += 2) copy_guarded(grow(&out, word(words, i + 1)), (void *)word(words, i), word(words, i + 1));
 }
 
-/* Go has no long double, so the first four functions are its SUM, PROD, MAX and MIN. */
+/* Go has no long double, so the first functions are its SUM, PROD, MAX, MIN, MAXLOC and MINLOC. */
 static void reduce_long_doubles(int64_t op, const long double *in, long double *inout, size_t count) {
-  for (size_t i = 0; i < count; i++) {
+  enum { SUM, PROD, MAX, MIN, MAXLOC };
+  for (size_t i = 0; i < count; i += op < MAXLOC ? 1 : 2) {
     long double a = in[i], b = inout[i];
-    inout[i] = op == 0 ? a + b : op == 1 ? a * b : (op == 2) == (a > b) ? a : b;
+    if (op < MAXLOC) inout[i] = op == SUM ? a + b : op == PROD ? a * b : (op == MAX) == (a > b) ? a : b;
+    else if (a == b ? *(const int *)&in[i + 1] < *(int *)&inout[i + 1] : (op == MAXLOC) == (a > b)) memcpy(&inout[i], &in[i], sizeof a + sizeof(int));
   }
 }
 
@@ -149,7 +151,6 @@ static int64_t serve(void) {
         max_seconds = word(words, 0), max_memory = word(words, 1), max_output = word(words, 2);
         break;
       case RESUME:
-        may_go_ahead = (int)word(words, 1);
         return word(words, 0);
       case READ:
         answer_read(words, h.words);
@@ -222,7 +223,7 @@ static int64_t new_request(MPI_Request *request) {
 
 static int64_t finish(int needs_no_answer) {
   int64_t result = 0;
-  if (!needs_no_answer || !may_go_ahead || out.used > BATCH_SIZE) {
+  if (!needs_no_answer || out.used > BATCH_SIZE) {
     flush();
     result = serve();
   }

@@ -33,7 +33,7 @@ const (
 const (
 	// Limits has the most CPU seconds between calls, bytes of memory and bytes of output.
 	Limits Kind = iota + 16
-	// Resume has the call's result, and 1 if later calls may go ahead without theirs.
+	// Resume has the last call's result, and lets the program go on.
 	Resume
 	// Read has pairs of address and size.
 	Read

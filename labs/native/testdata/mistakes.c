@@ -1,0 +1,138 @@
+/* Each case is chosen by its name as the first argument, and is repaired by a second.
+   A comment gives the name, the finding's kind and some of its words, on a line that the finding must name. */
+#include <assert.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+#define CASE(name) else if (!strcmp(argv[1], name))
+
+static int rank, peer, fixed, a[100], b[100];
+static char large[1 << 20];
+
+static int descend(int depth) { return fixed && depth == 100 ? 0 : descend(depth + 1) + 1; } // recursion: limit: overflows its stack
+
+int main(int argc, char **argv) {
+  fixed = argc > 2;
+  if (!strcmp(argv[1], "early") && !fixed) MPI_Comm_rank(WORLD, &rank); // early: bad-argument: before MPI_Init
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(WORLD, &rank);
+  peer = rank ^ 1;
+  MPI_Request q, q2;
+  MPI_Datatype type;
+  MPI_Comm comm;
+  MPI_Win win;
+  int flag = 0;
+
+  if (0) {}
+  CASE("cycle") {
+    if (fixed && rank) MPI_Recv(large, sizeof large, MPI_CHAR, peer, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Send(large, sizeof large, MPI_CHAR, peer, 0, WORLD); // cycle: deadlock: above the eager limit
+    if (!fixed) puts("not reached");
+    if (!fixed || !rank) MPI_Recv(large, sizeof large, MPI_CHAR, peer, 0, WORLD, MPI_STATUS_IGNORE);
+  } CASE("tag") {
+    if (rank) MPI_Send(a, 1, MPI_INT, 0, 1, WORLD);
+    else MPI_Recv(a, 1, MPI_INT, 1, 2 - fixed, WORLD, MPI_STATUS_IGNORE); // tag: deadlock: lies unmatched
+  } CASE("barrier") {
+    if (rank) MPI_Recv(a, 1, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
+    if (!rank && fixed) MPI_Send(a, 1, MPI_INT, 1, 1, WORLD);
+    MPI_Barrier(WORLD); // barrier: deadlock: in Barrier
+  } CASE("count") {
+    MPI_Allreduce(a, b, fixed ? 8 : 7 + rank, MPI_INT, MPI_SUM, WORLD); // count: collective-mismatch: with 7 int32
+  } CASE("skip") {
+    if (!rank || fixed) MPI_Bcast(a, 1, MPI_INT, 0, WORLD); // skip: collective-mismatch: skipped by rank 1
+  } CASE("nonblocking-root") {
+    MPI_Ibcast(a, 1, MPI_INT, fixed ? 0 : rank, WORLD, &q); // nonblocking-root: collective-mismatch: Ibcast with root 1
+    MPI_Wait(&q, MPI_STATUS_IGNORE);
+  } CASE("refill") {
+    MPI_Isend(large, sizeof large, MPI_CHAR, peer, 0, WORLD, &q); // refill: buffer-in-use: changes a buffer before its Wait
+    large[sizeof large - 1] += !fixed;
+    MPI_Recv(malloc(sizeof large), sizeof large, MPI_CHAR, peer, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Wait(&q, MPI_STATUS_IGNORE);
+  } CASE("overlap") {
+    MPI_Irecv(a, 2, MPI_INT, peer, 0, WORLD, &q);
+    MPI_Irecv(a + 1 + fixed, 2, MPI_INT, peer, 0, WORLD, &q2); // overlap: buffer-in-use: while its Irecv
+    for (int i = 0; i < 2; i++) MPI_Send(&rank, 1, MPI_INT, peer, 0, WORLD);
+    MPI_Wait(&q, MPI_STATUS_IGNORE);
+    MPI_Wait(&q2, MPI_STATUS_IGNORE);
+  } CASE("alias") {
+    MPI_Allreduce(fixed ? MPI_IN_PLACE : a, a, 4, MPI_INT, MPI_SUM, WORLD); // alias: buffer-in-use: the buffer that it sends from
+  } CASE("leak") {
+    MPI_Isend(a, 1, MPI_INT, peer, 0, WORLD, &q); // leak: request-leak: never completes
+    MPI_Recv(b, 1, MPI_INT, peer, 0, WORLD, MPI_STATUS_IGNORE);
+    if (fixed) MPI_Wait(&q, MPI_STATUS_IGNORE);
+  } CASE("unreceived") {
+    MPI_Send(a, 1, MPI_INT, peer, 3, WORLD); // unreceived: unreceived-message: with tag 3
+    if (fixed) MPI_Recv(b, 1, MPI_INT, peer, 3, WORLD, MPI_STATUS_IGNORE);
+  } CASE("short") {
+    if (rank) MPI_Send(a, fixed ? 20 : 100, MPI_INT, 0, 0, WORLD);
+    else MPI_Recv(b, 50, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE); // short: truncation: room for 50
+  } CASE("types") {
+    if (rank) MPI_Send(a, 2, MPI_INT, 0, 0, WORLD); // types: type-mismatch: receives it as float64
+    else MPI_Recv(large, 2, fixed ? MPI_INT : MPI_DOUBLE, 1, 0, WORLD, MPI_STATUS_IGNORE);
+  } CASE("declared") {
+    MPI_Bcast(a, 2, fixed ? MPI_INT : MPI_FLOAT, 0, WORLD); // declared: type-mismatch: a buffer of int
+  } CASE("source") {
+    if (!rank && fixed) MPI_Send(a, 1, MPI_INT, 1, 0, WORLD);
+    else MPI_Recv(a, 1, MPI_INT, rank - 1, 0, WORLD, MPI_STATUS_IGNORE); // source: bad-argument: rank -1
+  } CASE("negative") {
+    MPI_Bcast(a, fixed - 1, MPI_INT, 0, WORLD); // negative: bad-argument: -1 for count
+  } CASE("null") {
+    MPI_Bcast(NULL, !fixed, MPI_INT, 0, WORLD); // null: bad-argument: null pointer for buf
+  } CASE("wild") {
+    MPI_Send(fixed ? a : (int *)0x12345678, 1, MPI_INT, peer, 0, WORLD); // wild: bad-argument: does not own
+    MPI_Recv(b, 1, MPI_INT, peer, 0, WORLD, MPI_STATUS_IGNORE);
+  } CASE("overrun") {
+    MPI_Allgather(a, fixed ? 50 : 100, MPI_INT, b, fixed ? 50 : 100, MPI_INT, WORLD); // overrun: bad-argument: 800 bytes of a variable that has 400
+  } CASE("uncommitted") {
+    MPI_Type_contiguous(2, MPI_INT, &type);
+    if (fixed) MPI_Type_commit(&type);
+    MPI_Bcast(a, 1, type, 0, WORLD); // uncommitted: bad-argument: not committed
+  } CASE("freed") {
+    MPI_Comm_dup(WORLD, &comm);
+    MPI_Comm copy = comm;
+    if (!fixed) MPI_Comm_free(&comm);
+    MPI_Barrier(copy); // freed: bad-argument: no longer exists
+  } CASE("race") {
+    MPI_Win_create(a, sizeof a, sizeof *a, MPI_INFO_NULL, WORLD, &win);
+    MPI_Win_fence(0, win);
+    MPI_Put(&rank, 1, MPI_INT, 0, fixed * rank, 1, MPI_INT, win); // race: rdma-race: bytes
+    MPI_Win_fence(0, win);
+    MPI_Win_free(&win);
+  } CASE("segfault") {
+    MPI_Barrier(WORLD);
+    *(fixed ? a : (int *)NULL) = 1; // segfault: crash: after its Barrier
+  } CASE("assertion") {
+    assert(fixed || rank == 0); // assertion: crash: rank == 0
+    MPI_Barrier(WORLD);
+  } CASE("abort") {
+    if (rank && !fixed) MPI_Abort(WORLD, 3); // abort: crash: Abort with code 3
+    MPI_Barrier(WORLD);
+  } CASE("leave") {
+    MPI_Send(a, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD); // leave: crash: leaves without MPI_Finalize
+    if (!fixed) return 0;
+  } CASE("spin") {
+    for (volatile int i = 0; !fixed; i++) {} // spin: limit: CPU seconds
+  } CASE("chatter") {
+    while (!fixed) puts("again and again and again and again"); // chatter: limit: of output
+  } CASE("recursion") {
+    descend(0);
+  } CASE("hoard") {
+    while (!fixed) memset(malloc(1 << 20), 1, 1 << 20); // hoard: limit: of memory
+  } CASE("poll") {
+    if (fixed) lab_compute(60 * rank), MPI_Send(a, 1, MPI_INT, peer, 0, WORLD);
+    while (!flag) MPI_Iprobe(peer, 0, WORLD, &flag, MPI_STATUS_IGNORE); // poll: limit: keeps polling
+    MPI_Recv(b, 1, MPI_INT, peer, 0, WORLD, MPI_STATUS_IGNORE);
+  } CASE("endless") {
+    while (!fixed) MPI_Barrier(WORLD); // endless: limit: calls
+  } CASE("stall") {
+    MPI_Barrier(WORLD); // stall: limit: has made no call
+    if (!fixed) pause();
+  }
+  MPI_Finalize(); // status: crash: exits with status 4
+  if (!strcmp(argv[1], "late") && !fixed) MPI_Barrier(WORLD); // late: bad-argument: after MPI_Finalize
+  return !strcmp(argv[1], "status") && !fixed ? 4 : 0;
+}
