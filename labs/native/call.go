@@ -2,9 +2,11 @@ package native
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strings"
 
+	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 	"fabriclab/labs/native/datatype"
@@ -48,10 +50,17 @@ func (c *call) named(name string) argument {
 	return argument{c.arguments[index], index}
 }
 
-func (c *call) nameOf(a argument) string { return c.function.names[a.index] }
+func (c *call) nameOf(a argument) string {
+	return strings.Replace(c.function.names[a.index], "started", "request", 1)
+}
 
 // refuse's text completes "rank 0's Send ...".
 func (c *call) refuse(hint, format string, args ...any) { c.world.Refuse(hint, format, args...) }
+
+// fail is refuse for another kind of finding.
+func (c *call) fail(kind trace.FindingKind, hint, format string, args ...any) {
+	c.rank.Fail(trace.Finding{Kind: kind, Hint: hint, Message: fmt.Sprintf("rank %d's %s ", c.rank.ID, c.function.name) + fmt.Sprintf(format, args...)})
+}
 
 // check refuses the call for an error whose text completes "rank 0's Send ...".
 func (c *call) check(err error) {

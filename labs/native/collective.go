@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"fabriclab/algorithms/collective"
+	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 )
@@ -43,7 +45,9 @@ func init() {
 	defineCollective("Scatter", sendBlock+receiveBlock+rooted, "1", scatter)
 	defineCollective("Scatterv", sendBlocks+receiveBlock+rooted, "1", scatterv)
 	defineCollective("Allgather", sendBlock+receiveBlock, attachBlock, func(c *call, comm *mpi.Comm) plan {
-		send, all := c.inputOrInPlace(c.triple(), 1, true), c.triple()
+		mine, all := c.triple(), c.triple()
+		c.checkBlocks(mine, all, true)
+		send := c.inputOrInPlace(mine, 1, true)
 		recv := c.outputFor(send, c.region(all, comm.Size()))
 		return func(comm *mpi.Comm) { collective.Allgather(comm, send, recv) }
 	})
@@ -54,8 +58,10 @@ func init() {
 		return func(comm *mpi.Comm) { collective.Allgatherv(comm, send, recv) }
 	})
 	defineCollective("Alltoall", sendBlock+receiveBlock, "1", func(c *call, comm *mpi.Comm) plan {
-		send := c.inputOrInPlace(c.triple(), comm.Size(), true)
-		recv := c.outputFor(send, c.region(c.triple(), comm.Size()))
+		out, in := c.triple(), c.triple()
+		c.checkBlocks(out, in, true)
+		send := c.inputOrInPlace(out, comm.Size(), true)
+		recv := c.outputFor(send, c.region(in, comm.Size()))
 		return func(comm *mpi.Comm) { collective.Alltoall(comm, send, recv) }
 	})
 	defineCollective("Alltoallv", sendBlocks+receiveMany, "1", func(c *call, comm *mpi.Comm) plan { return alltoallv(c, comm, false) })
@@ -73,6 +79,19 @@ func (c *call) root(comm *mpi.Comm) (root int, here bool) {
 	root = c.int()
 	comm.CheckRoot(root)
 	return root, root == comm.Rank()
+}
+
+// checkBlocks catches a count that is the whole buffer's, on a rank where both sides matter.
+func (c *call) checkBlocks(send, recv triple, both bool) {
+	if !both || send.address.value == inPlace || recv.address.value == inPlace {
+		return
+	}
+	out, in := c.committed(send.datatype), c.committed(recv.datatype)
+	sent, expected := c.countOf(send.count)*out.Size, c.countOf(recv.count)*in.Size
+	if sent != expected && out.Element == in.Element {
+		c.fail(trace.CollectiveMismatch, "both counts are those of one rank's block, not of the whole buffer",
+			"has %s for each rank in sendbuf, but %s in recvbuf", units.Size(sent), units.Size(expected))
+	}
 }
 
 func (c *call) inputOrInPlace(t triple, times int, allowed bool) fabric.Buffer {
@@ -157,6 +176,7 @@ func bcast(c *call, comm *mpi.Comm) plan {
 func gather(c *call, comm *mpi.Comm) plan {
 	mine, all := c.triple(), c.triple()
 	root, here := c.root(comm)
+	c.checkBlocks(mine, all, here)
 	send, recv := c.inputOrInPlace(mine, 1, here), fabric.Buffer{}
 	if here {
 		recv = c.outputFor(send, c.region(all, comm.Size()))
@@ -178,6 +198,7 @@ func gatherv(c *call, comm *mpi.Comm) plan {
 func scatter(c *call, comm *mpi.Comm) plan {
 	all, mine := c.triple(), c.triple()
 	root, here := c.root(comm)
+	c.checkBlocks(all, mine, here)
 	var send fabric.Buffer
 	if here {
 		send = c.in(c.region(all, comm.Size()))

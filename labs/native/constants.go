@@ -83,10 +83,17 @@ type typeObject struct {
 	*datatype.Type
 	name      string
 	committed bool
-	// base is the one predefined type that it is made of, if there is one. A predefined type is its own.
-	base *typeObject
+	makeup
 	// pair is the value and the index of a type for MAXLOC.
 	pair [2]fabric.Type
+}
+
+// makeup is what a datatype passes on to those that are made from it.
+type makeup struct {
+	// base is the one predefined type that it is made of, if there is one. A predefined type is its own.
+	base *typeObject
+	// addressed says that it has displacements in bytes, which may reach from one variable into others.
+	addressed bool
 }
 
 // opObject is a predefined operator, or with a function the program's own.

@@ -1,9 +1,6 @@
 package native
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"slices"
 
 	"fabriclab/engine/trace"
@@ -72,14 +69,12 @@ type region struct {
 	runs    []datatype.Run
 	size    int
 	element fabric.Type
-	// room is the size of the variable, or -1 if the compiler cannot tell.
-	room int
 }
 
 func (c *call) committed(a argument) *typeObject {
 	t := objectOf[*typeObject](c, datatypeKind, a)
 	if !t.committed {
-		c.refuse("call MPI_Type_commit on a datatype before it is used to communicate", "has a datatype for %s that is not committed", c.nameOf(a))
+		c.refuse("call MPI_Type_commit on a datatype before it is used to communicate", "is given a %s that is not committed", c.nameOf(a))
 	}
 	return t
 }
@@ -103,7 +98,7 @@ func (c *call) emptyRegion(address argument) region {
 		c.refuse("MPI_IN_PLACE stands for the send buffer of a collective, at the root if it has one; in a scatter, for the root's receive buffer",
 			"has MPI_IN_PLACE for %s", c.nameOf(address))
 	}
-	return region{argument: address, room: int(c.declaredOf(address).Room)}
+	return region{argument: address}
 }
 
 // extend adds count items at a byte offset.
@@ -118,8 +113,15 @@ func (c *call) extend(r *region, offset, count int, t *typeObject) {
 	if len(r.runs) > first && r.runs[first].At < firstPage || r.size > 0 && r.value == 0 && t.base == t {
 		c.pointerOf(r.argument)
 	}
-	if declared := c.declaredOf(r.argument).Type; count > 0 && declared > 0 && declared < int64(fabric.TypeCount) {
-		c.checkDeclared(r.argument, fabric.Type(declared), t)
+	declared := c.declaredOf(r.argument)
+	if count > 0 && declared.Type > 0 && declared.Type < int64(fabric.TypeCount) {
+		c.checkDeclared(r.argument, fabric.Type(declared.Type), t)
+	}
+	if count > 0 && declared.Room >= 0 && !t.addressed && len(r.runs) > 0 {
+		if end := datatype.Span(r.runs[max(first-1, 0):]).End() - int(r.value); end > int(declared.Room) {
+			c.refuse("a count is in elements of the datatype, not bytes; a gather's or a scatter's whole buffer holds one block for each rank",
+				"covers %d bytes of %s, a variable that has %d", end, c.nameOf(r.argument), declared.Room)
+		}
 	}
 }
 
@@ -133,10 +135,8 @@ func (c *call) checkDeclared(buffer argument, declared fabric.Type, t *typeObjec
 		declared == fabric.Float32 && t.Element == fabric.Complex64 || declared == fabric.Float64 && t.Element == fabric.Complex128 {
 		return
 	}
-	c.rank.Fail(trace.Finding{
-		Kind: trace.TypeMismatch, Hint: "MPI converts nothing: give the datatype of the buffer's own C type, or MPI_BYTE with its size in bytes",
-		Message: fmt.Sprintf("rank %d's %s has a buffer of %s for %s, but describes it as %s", c.rank.ID, c.function.name, cNames[declared], c.nameOf(buffer), t.base.name),
-	})
+	c.fail(trace.TypeMismatch, "MPI converts nothing: give the datatype of the buffer's own C type, or MPI_BYTE with its size in bytes",
+		"has a buffer of %s for %s, but describes it as %s", cNames[declared], c.nameOf(buffer), t.base.name)
 }
 
 // use is a region that a call reads or writes, and lab's copy of it.
@@ -185,19 +185,8 @@ func (c *call) use(r region, receiving bool) *use {
 }
 
 func (c *call) load(u *use) fabric.Buffer {
-	c.checkRoom(u, u.runs)
 	copy(u.data.Bytes(), c.read(u.runs))
 	return u.data
-}
-
-func (c *call) checkRoom(u *use, runs []datatype.Run) {
-	// A datatype of addresses may reach from one variable into others.
-	if end := datatype.Span(runs).End() - int(u.value); u.room >= 0 && len(runs) == 1 && runs[0].At == int(u.value) && end > u.room && u.element != fabric.Byte {
-		c.rank.Fail(trace.Finding{
-			Kind: trace.BadArgument, Hint: "a count is in elements of the datatype, not bytes; a gather's or a scatter's whole buffer holds one block for each rank",
-			Message: fmt.Sprintf("rank %d's %s%s covers %d bytes of a variable that has %d", c.rank.ID, cmp.Or(u.call, c.function.name), atText(u.place), end, u.room),
-		}.At(c.rank.ID, cmp.Or(u.place, c.place)))
-	}
 }
 
 // whole is a limit on delivery that none reaches.
@@ -207,107 +196,7 @@ const whole = 1 << 62
 func (c *call) deliver(uses []*use, limit int) {
 	for _, u := range uses {
 		if u.receiving {
-			runs := datatype.Prefix(u.runs, limit)
-			c.checkRoom(u, runs)
-			c.write(runs, u.data.Bytes())
+			c.write(datatype.Prefix(u.runs, limit), u.data.Bytes())
 		}
-	}
-}
-
-// loans are the uses that operations under way hold, and a run that covers them all.
-type loans struct {
-	uses []*use
-	hull datatype.Run
-}
-
-func (s *session) loansOf(u *use) *loans {
-	if u.receiving {
-		return &s.receiving
-	}
-	return &s.sending
-}
-
-func meet(a, b datatype.Run) bool { return max(a.At, b.At) < min(a.End(), b.End()) }
-
-// claim checks a use against the operations under way, and shows it to the windows that it lies in.
-func (c *call) claim(u *use) {
-	verb := "reads"
-	if u.receiving {
-		verb = "writes"
-		c.checkLoans(&c.sending, u, verb)
-	}
-	c.checkLoans(&c.receiving, u, verb)
-	for _, m := range c.mirrors {
-		m.touch(u)
-	}
-}
-
-func (c *call) checkLoans(l *loans, u *use, verb string) {
-	if !meet(l.hull, u.span) {
-		return
-	}
-	for _, lent := range l.uses {
-		if meet(lent.span, u.span) && datatype.Overlap(lent.sorted, u.sorted) {
-			c.world.ReportInUse(fmt.Sprintf("%s a buffer in its %s%s", verb, c.function.name, atText(c.place)), lent.call, lent.place)
-			lent.reported, u.reported = true, true
-		}
-	}
-}
-
-// lend keeps the program's hands off some uses until they are settled. Its stores cannot be seen, so their contents are kept to compare.
-func (c *call) lend(uses []*use) {
-	for _, u := range uses {
-		u.call, u.place = c.function.name, c.place
-		if u.receiving {
-			u.before = c.read(datatype.Prefix(u.runs, u.watched()))
-		} else {
-			u.before = bytes.Clone(u.data.Bytes())
-		}
-		l := c.loansOf(u)
-		if len(l.uses) == 0 {
-			l.hull = u.span
-		}
-		u.index, l.uses, l.hull = len(l.uses), append(l.uses, u), datatype.Span([]datatype.Run{l.hull, u.span})
-	}
-}
-
-// watched leaves out what lies beyond the variable, where a receive's count is generous.
-func (u *use) watched() int {
-	if u.room >= 0 && len(u.runs) == 1 {
-		return min(u.size, u.room)
-	}
-	return u.size
-}
-
-func (s *session) endLoan(u *use) {
-	l := s.loansOf(u)
-	last := l.uses[len(l.uses)-1]
-	l.uses[u.index], last.index = last, u.index
-	l.uses, u.call, u.place = l.uses[:len(l.uses)-1], "", nil
-}
-
-// settlement is a lent use whose operation is complete, with the bytes that it got.
-type settlement struct {
-	*use
-	limit int
-}
-
-// settle ends loans: it reports those that the program has changed, and delivers what was received.
-func (c *call) settle(all []settlement) {
-	var runs []datatype.Run
-	for _, s := range all {
-		runs = append(runs, datatype.Prefix(s.runs, min(s.limit, len(s.before)))...)
-	}
-	now := c.fetch(runs)
-	for _, s := range all {
-		size := min(s.limit, len(s.before))
-		// Other ranks may store into a window.
-		exposed := slices.ContainsFunc(c.mirrors, func(m *mirror) bool { return meet(m.Run, s.span) })
-		if !s.reported && !exposed && !bytes.Equal(now[:size], s.before[:size]) {
-			c.world.ReportInUse(fmt.Sprintf("changes a buffer before its %s%s,", c.function.name, atText(c.place)), s.call, s.place)
-		}
-		now = now[size:]
-		c.deliver([]*use{s.use}, s.limit)
-		c.endLoan(s.use)
 	}
 }

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"fmt"
 	"slices"
 
 	"fabriclab/engine/trace"
@@ -12,7 +11,7 @@ func init() {
 	const oldAndNew = "MPI_Datatype oldtype, MPI_Datatype *newtype"
 	define("Type_contiguous", "int count, "+oldAndNew, local, func(c *call) {
 		count, old := c.count(), c.datatype()
-		c.compose(old.base, 1, func(int) datatype.Block { return datatype.Block{Count: count, Type: old.Type} })
+		c.compose(old.makeup, 1, func(int) datatype.Block { return datatype.Block{Count: count, Type: old.Type} })
 	})
 	define("Type_vector", "int count, int blocklength, int stride, "+oldAndNew, local, func(c *call) { c.vector(false) })
 	define("Type_indexed", "int count, const int *blocklengths, const int *displacements, "+oldAndNew, local, func(c *call) { c.indexed(false, false) })
@@ -30,11 +29,11 @@ func init() {
 	define("Type_create_subarray", "int ndims, const int *sizes, const int *subsizes, const int *starts, int order, "+oldAndNew, local, subarray)
 	define("Type_create_resized", "MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype", local, func(c *call) {
 		old := c.datatype()
-		c.giveNew(datatypeKind, &typeObject{Type: old.Resized(int(c.take().value), int(c.take().value)), base: old.base})
+		c.giveNew(datatypeKind, &typeObject{Type: old.Resized(int(c.take().value), int(c.take().value)), makeup: old.makeup})
 	})
 	define("Type_dup", oldAndNew, local, func(c *call) {
 		old := c.datatype()
-		c.giveNew(datatypeKind, &typeObject{Type: old.Type, base: old.base, committed: old.committed})
+		c.giveNew(datatypeKind, &typeObject{Type: old.Type, makeup: old.makeup, committed: old.committed})
 	})
 	define("Type_commit", "MPI_Datatype *datatype", local, func(c *call) {
 		if t := objectOf[*typeObject](c, datatypeKind, c.through(c.take())); !t.committed {
@@ -62,10 +61,10 @@ func defineTypeQueries() {
 	defineNaming("Type", "MPI_Datatype datatype", func(c *call) string { return c.datatype().name })
 }
 
-func (c *call) compose(base *typeObject, n int, block func(int) datatype.Block) {
+func (c *call) compose(of makeup, n int, block func(int) datatype.Block) {
 	t, err := datatype.Compose(n, block, true)
 	c.check(err)
-	c.giveNew(datatypeKind, &typeObject{Type: t, base: base})
+	c.giveNew(datatypeKind, &typeObject{Type: t, makeup: of})
 }
 
 // unit is the bytes in which displacements over a type are given.
@@ -78,7 +77,7 @@ func unit(old *typeObject, inBytes bool) int {
 
 func (c *call) vector(inBytes bool) {
 	count, length, stride, old := c.count(), c.count(), int(c.take().value), c.datatype()
-	c.compose(old.base, count, func(i int) datatype.Block {
+	c.compose(makeup{old.base, old.addressed || inBytes}, count, func(i int) datatype.Block {
 		return datatype.Block{At: i * stride * unit(old, inBytes), Count: length, Type: old.Type}
 	})
 }
@@ -103,7 +102,7 @@ func (c *call) indexed(oneLength, inBytes bool) {
 		size = wordSize
 	}
 	displacements, old := c.array(c.take(), count, size), c.datatype()
-	c.compose(old.base, count, func(i int) datatype.Block {
+	c.compose(makeup{old.base, old.addressed || inBytes}, count, func(i int) datatype.Block {
 		return datatype.Block{At: displacements[i] * unit(old, inBytes), Count: lengths[i%len(lengths)], Type: old.Type}
 	})
 }
@@ -121,7 +120,7 @@ func structure(c *call) {
 			base = nil
 		}
 	}
-	c.compose(base, count, func(i int) datatype.Block {
+	c.compose(makeup{base, true}, count, func(i int) datatype.Block {
 		return datatype.Block{At: displacements[i], Count: lengths[i], Type: types[i].Type}
 	})
 }
@@ -145,7 +144,7 @@ func subarray(c *call) {
 	}
 	t, err := old.Subarray(sizes, lengths, starts)
 	c.check(err)
-	c.giveNew(datatypeKind, &typeObject{Type: t, base: old.base})
+	c.giveNew(datatypeKind, &typeObject{Type: t, makeup: old.makeup})
 }
 
 func definePacking() {
@@ -171,10 +170,8 @@ func definePacking() {
 func (c *call) packed(t triple, size int) []datatype.Run {
 	room, position := c.countOf(t.count), c.array(t.datatype, 1, intSize)[0]
 	if position < 0 || position+size > room {
-		c.rank.Fail(trace.Finding{
-			Kind: trace.Truncation, Hint: "start the position at 0, and size the buffer with MPI_Pack_size",
-			Message: fmt.Sprintf("rank %d's %s needs %d bytes at position %d of a buffer that has %d", c.rank.ID, c.function.name, size, position, room),
-		})
+		c.fail(trace.Truncation, "start the position at 0, and size the buffer with MPI_Pack_size",
+			"needs %d bytes at position %d of a buffer that has %d", size, position, room)
 	}
 	if size == 0 {
 		return nil

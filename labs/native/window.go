@@ -1,7 +1,6 @@
 package native
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -158,10 +157,8 @@ func (c *call) laidOut(origin triple) access {
 		a.Layout = append(a.Layout, rdma.Extent{Offset: run.At, Size: run.Size})
 	}
 	if mine := c.committed(origin.datatype); mine.Element != t.Element && mine.Element != fabric.Byte && t.Element != fabric.Byte {
-		c.rank.Fail(trace.Finding{
-			Kind: trace.TypeMismatch, Hint: "MPI converts nothing: use one type on both sides",
-			Message: fmt.Sprintf("rank %d's %s has %s at the origin, but %s at the target", c.rank.ID, c.function.name, mine.Element, t.Element),
-		})
+		c.fail(trace.TypeMismatch, "MPI converts nothing: use one type on both sides",
+			"has %s at the origin, but %s at the target", mine.Element, t.Element)
 	}
 	return a
 }

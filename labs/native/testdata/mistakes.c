@@ -86,7 +86,9 @@ int main(int argc, char **argv) {
     MPI_Send(fixed ? a : (int *)0x12345678, 1, MPI_INT, peer, 0, WORLD); // wild: bad-argument: does not own
     MPI_Recv(b, 1, MPI_INT, peer, 0, WORLD, MPI_STATUS_IGNORE);
   } CASE("overrun") {
-    MPI_Allgather(a, fixed ? 50 : 100, MPI_INT, b, fixed ? 50 : 100, MPI_INT, WORLD); // overrun: bad-argument: 800 bytes of a variable that has 400
+    MPI_Allgather(a, fixed ? 50 : 100, MPI_INT, b, fixed ? 50 : 100, MPI_INT, WORLD); // overrun: bad-argument: 800 bytes of recvbuf
+  } CASE("total") {
+    MPI_Gather(&rank, 1, MPI_INT, a, fixed ? 1 : 2, MPI_INT, 0, WORLD); // total: collective-mismatch: 4B for each rank in sendbuf, but 8B
   } CASE("uncommitted") {
     MPI_Type_contiguous(2, MPI_INT, &type);
     if (fixed) MPI_Type_commit(&type);
