@@ -41,7 +41,7 @@ func newAllreduce(n node) collectiveCall {
 		rounds = append(rounds, r.newInbox(fold.Rank(me^1<<round), 2+round, fmt.Sprint("round ", round+1)))
 	}
 	return func(args *arguments) {
-		n.Expose(n.first+vector, args.Data, r.steps)
+		n.Replace(n.first+vector, args.Data, r.steps)
 		for r.offset = 0; r.offset == 0 || r.offset < args.Data.Size(); r.offset += n.segment {
 			r.piece = n.segmentAt(args.Data, r.offset)
 			r.pass++

@@ -24,7 +24,7 @@ func newBroadcast(n node) collectiveCall {
 		pull = newPull(b)
 	}
 	return func(args *arguments) {
-		n.Expose(n.first+userBuffer, args.Data, b.done)
+		n.Replace(n.first+userBuffer, args.Data, b.done)
 		if args.Data.Size() <= n.segment {
 			push(args)
 		} else {

@@ -53,6 +53,7 @@ type portal struct {
 	counter *Counter
 	exposed bool
 	clock   fabric.Clock // of Expose
+	place   *trace.Place
 }
 
 func newLayer(f *fabric.Fabric) *layer {
@@ -83,12 +84,33 @@ func (n *NIC) checkIndex(index int) {
 	}
 }
 
-// Expose opens memory, which may be empty, to other ranks under an index, in place of what was there.
+// Expose opens memory, which may be empty, to other ranks under an index that is not in use.
 // Each operation that reaches it counts one on the counter, which may be nil.
 // Operations that came earlier have waited, and take effect now.
 func (n *NIC) Expose(index int, memory fabric.Buffer, counter *Counter) {
+	n.enterExpose(index, memory)
+	if old := n.portal(index); old.exposed {
+		r := n.rank
+		r.Fail(trace.Finding{
+			Kind: trace.BadArgument, Hint: "a portal has one buffer and one counter, so give each pair an index of its own",
+			Message: fmt.Sprintf("rank %d exposes portal %d again, but it has been in use since its Expose%s", r.ID, index, at(old.place)),
+		}.At(r.ID, r.Place()).At(r.ID, old.place))
+	}
+	n.open(index, memory, counter)
+}
+
+// Replace is Expose in place of whatever the index had. The caller must know that nothing is on its way to that.
+func (n *NIC) Replace(index int, memory fabric.Buffer, counter *Counter) {
+	n.enterExpose(index, memory)
+	n.open(index, memory, counter)
+}
+
+func (n *NIC) enterExpose(index int, memory fabric.Buffer) {
 	n.rank.Enter("Expose", trace.None, trace.None, memory.Size())
 	n.checkIndex(index)
+}
+
+func (n *NIC) open(index int, memory fabric.Buffer, counter *Counter) {
 	n.checkCounter(counter)
 	n.command("exposing memory")
 	if missing := index + 1 - len(n.portals); missing > 0 {
@@ -97,7 +119,7 @@ func (n *NIC) Expose(index int, memory fabric.Buffer, counter *Counter) {
 	if n.watch(memory); n.layer.races != nil && memory.Size() > 0 {
 		n.layer.races.Expose(n.rank, memory, fmt.Sprint("portal ", index))
 	}
-	n.portals[index] = portal{memory, counter, true, n.rank.Stamp()}
+	n.portals[index] = portal{memory, counter, true, n.rank.Stamp(), n.rank.Place()}
 	early := n.early
 	n.early = nil
 	for _, t := range early {

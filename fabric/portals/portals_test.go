@@ -169,6 +169,10 @@ func TestFindings(t *testing.T) {
 			n.When(c, 1, portals.Op{Kind: portals.Increment, Counter: c, Value: 1})
 			c.Wait(1)
 		}, trace.Deadlock, `(add 1 to counter "c0") needs`, nil},
+		"exposed twice": {func(_ *fabric.Rank, n *portals.NIC) {
+			n.Expose(2, fabric.Buffer{}, nil)
+			n.Expose(2, fabric.Buffer{}, nil)
+		}, trace.BadArgument, "portal 2 again", nil},
 		"freed": {func(_ *fabric.Rank, n *portals.NIC) {
 			c := n.NewCounter("")
 			c.Free()

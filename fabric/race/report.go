@@ -49,12 +49,14 @@ func leads(a, b *Access) bool {
 
 func hint(first, second *Access) string {
 	switch {
+	case first.Counted && second.Counted && first.Write && second.Write && first.Rank != second.Rank:
+		return "one put overwrites the other: to sum them use an atomic, and to keep both give each its own offset or portal"
 	case first.Counted:
 		return "give the earlier operation a counter, and make the later access wait for it, with Wait or as a trigger; a buffer that every round reuses needs an acknowledgement, or one copy for each round"
 	case first.Local && first.Epoch:
 		return "leave the buffer alone until the next Fence, Flush or Unlock completes the operation"
 	case first.Local:
-		return "wait for the operation's completion before using its buffer"
+		return "use the buffer only after an acknowledgement that proves the operation done, or else after waiting for its completion"
 	case first.Epoch && second.Stream == nil:
 		return "put a Fence between them; with locks, complete the operation and then synchronise, or take an exclusive lock for both"
 	case first.Epoch:

@@ -6,6 +6,7 @@ import (
 
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
+	"fabriclab/engine/units"
 	"fabriclab/fabric"
 	"fabriclab/fabric/race"
 )
@@ -162,6 +163,7 @@ func (t *transfer) Deliver() {
 		return
 	}
 	if t.access != nil {
+		t.narrate()
 		t.checkTarget()
 	}
 	t.execute()
@@ -181,6 +183,13 @@ func (t *transfer) Deliver() {
 		t.reply()
 	} else {
 		c.to.layer.transfers.Put(t)
+	}
+}
+
+// narrate says which bytes a checked operation reaches, unless a gauge shows it.
+func (t *transfer) narrate() {
+	if r := t.connection.to.rank; r.Fabric.Recording() && t.Landed == nil && t.target.Size() > 0 {
+		r.Note(t.Step, "Rank %d's %s reaches %s at byte %d of %v.", t.access.Rank, t.access.Call, units.Size(t.target.Size()), t.Remote.Offset, t.region)
 	}
 }
 
