@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"fabriclab/fabric/fabrictest"
 	"fabriclab/labs/scenario"
@@ -49,6 +50,8 @@ func TestNoProcessOutlivesAKilledLab(t *testing.T) {
 	if err := lab.Process.Kill(); err != nil || lab.Wait() == nil {
 		t.Fatalf("lab was not killed: %v", err)
 	}
+	giveUp := time.AfterFunc(time.Minute, func() { panic("a process of the program has outlived lab") })
+	defer giveUp.Stop()
 	if rest, err := io.ReadAll(witness); err != nil || len(rest) > 0 || witness.Close() != nil {
 		t.Fatalf("the ranks went on: %q, %v", rest, err)
 	}

@@ -66,10 +66,16 @@ static void copy_guarded(void *to, const void *from, size_t size) {
   copying = 0;
 }
 
+/* lab has gone. Merely exiting would leave the rank's children behind. */
+static void abandon(void) {
+  kill(0, SIGKILL);
+  _exit(1);
+}
+
 static void write_all(const void *data, size_t size) {
   while (size > 0) {
     ssize_t count = write(TO_LAB, data, size);
-    if (count < 0 && errno != EINTR) _exit(1);
+    if (count < 0 && errno != EINTR) abandon();
     if (count > 0) data = (const char *)data + count, size -= count;
   }
 }
@@ -86,7 +92,7 @@ static void receive(struct bytes *in) {
   size_t have = 0;
   for (in->used = 0, grow(in, sizeof length); have < sizeof length + length;) {
     ssize_t count = read(FROM_LAB, in->data + have, in->room - have);
-    if (count == 0 || (count < 0 && errno != EINTR)) _exit(1);
+    if (count == 0 || (count < 0 && errno != EINTR)) abandon();
     if (count > 0) have += count;
     if (have >= sizeof length && length == 0) {
       memcpy(&length, in->data, sizeof length);
@@ -318,6 +324,9 @@ static void on_tick(int number) {
   if (!inside && (lseek(output, 0, SEEK_CUR) > max_output || lseek(output + 1, 0, SEEK_CUR) > max_output)) end(OUT_OF_OUTPUT, 0);
 }
 
+/* The write fails instead, and unlike SIG_IGN this is not passed on to other programs. */
+static void on_broken_pipe(int number) {}
+
 static void on_exit_send_rest(void) {
   if (getpid() == process && whole > 8) send_ending();
   whole = out.used = 8;
@@ -327,7 +336,7 @@ static void on_exit_send_rest(void) {
 static void *watch_lifeline(void *unused) {
   char byte;
   while (read(LIFELINE, &byte, 1) < 0 && errno == EINTR) {}
-  kill(0, SIGKILL);
+  abandon();
   return NULL;
 }
 
@@ -345,6 +354,7 @@ static void start_watching(void) {
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
     sigaction(faults[i], &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER}, NULL);
   sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_ONSTACK}, NULL);
+  signal(SIGPIPE, on_broken_pipe);
   struct timeval tick = {0, 1000000 / TICKS_A_SECOND};
   setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
