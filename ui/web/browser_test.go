@@ -21,6 +21,9 @@ type tab struct {
 }
 
 func newBrowser(t testing.TB) context.Context {
+	if testing.Short() {
+		t.Skip("a browser takes too long for -short")
+	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(fabrictest.Tool(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WindowSize(1280, 720),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("force-prefers-reduced-motion", true))
