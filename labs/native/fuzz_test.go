@@ -125,7 +125,7 @@ func FuzzAnyCallsEndInAFinding(f *testing.F) {
 		run := fabrictest.Run(t, m, 2, fabric.Options{}, func(r *fabric.Rank) {
 			j.Setup = &program.Setup{Fabric: r.Fabric, MaxMemory: 1 << 22, MaxSteps: 1e6, MaxCPU: 1}
 			fake := &impostor{script: script, random: rand.New(rand.NewPCG(seed, seed%2*uint64(r.ID)))}
-			fake.owner = newSession(j, r, &process{cmd: &exec.Cmd{}, to: fake, from: fake, reader: bufio.NewReader(&fake.Buffer)})
+			fake.owner = newSession(j, r, &process{cmd: &exec.Cmd{}, pid: -1, to: fake, from: fake, reader: bufio.NewReader(&fake.Buffer)})
 			fake.owner.run()
 		})
 		if len(run.Findings()) == 0 {

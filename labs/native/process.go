@@ -7,17 +7,21 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"fabriclab/labs/native/wire"
 )
 
 // process is a rank's process. Its output goes to files that have no name, so
 // that it never waits for lab, and each call can tell how much came before it.
 type process struct {
 	cmd *exec.Cmd
+	pid int
 	// Two pipes take half the time of one socket, whose every read also wakes the writer.
 	to             io.WriteCloser
 	from           io.Closer
 	reader         *bufio.Reader
 	stdout, stderr *os.File
+	nearby         nearby
 	closed         bool
 }
 
@@ -42,7 +46,16 @@ func startProcess(cmd *exec.Cmd, lifeline *os.File) (*process, error) {
 		p.close()
 		return nil, err
 	}
+	p.pid = cmd.Process.Pid
 	return p, nil
+}
+
+// exchange sends a batch, and returns the process's next one.
+func (p *process) exchange(batch *wire.Batch, limit int) (frames []wire.Frame, err error) {
+	send := func() { _ = batch.Flush(p.to) } // A process that has gone shows in the reading.
+	receive := func() { frames, err = wire.ReadBatch(p.reader, limit) }
+	p.nearby.turn(p.pid, send, receive)
+	return frames, err
 }
 
 func namelessFile() (*os.File, error) {

@@ -127,8 +127,7 @@ func (s *session) exchange() []wire.Frame {
 	}
 	s.watch.turns.Add(1)
 	s.watch.awaited.Store(s)
-	_ = s.batch.Flush(s.process.to) // A process that has gone shows in the reading.
-	frames, err := wire.ReadBatch(s.process.reader, s.MaxMemory+processSize)
+	frames, err := s.process.exchange(&s.batch, s.MaxMemory+processSize)
 	s.watch.awaited.Store(nil)
 	if err != nil {
 		s.lose(err)
