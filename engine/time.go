@@ -38,6 +38,9 @@ func (t Time) Seconds() float64 { return float64(t) / float64(Second) }
 
 // MarshalJSON writes nanoseconds.
 func (t Time) MarshalJSON() ([]byte, error) {
+	if t%Nanosecond == 0 {
+		return strconv.AppendInt(nil, int64(t/Nanosecond), 10), nil
+	}
 	return strconv.AppendFloat(nil, t.Nanoseconds(), 'f', -1, 64), nil
 }
 

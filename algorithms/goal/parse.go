@@ -96,6 +96,7 @@ func (p *parser) statement() {
 		p.edge(word, 0)
 	case p.accept("irequires"):
 		p.edge(word, 1)
+		p.schedule.startEdges = true
 	case strings.EqualFold(string(word), "rank"):
 		p.fail("the block before this one is never closed with }")
 	default:

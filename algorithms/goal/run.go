@@ -19,15 +19,15 @@ type runner struct {
 	fabric          *fabric.Fabric
 	driver          mpi.Driver
 	left            []int32             // operations of each rank that are not complete
-	freed           [calc + 1][]release // during the current event, by kind
+	freed           [calc + 1][]freeing // during the current event, by kind
 	lowest, highest int32               // ranks among those
 	tasks           engine.Pool[task]
 	// notBefore carries time along edges between CPUs, which share no clock.
 	notBefore map[[2]int32]engine.Time
 }
 
-// release is an operation whose last edge has just been met.
-type release struct {
+// freeing is an operation whose last edge has just been met.
+type freeing struct {
 	rank, index int32
 	cause       trace.Step
 }
@@ -36,7 +36,7 @@ type release struct {
 // the same resources could only follow it, so they wait in the task and not on the queue.
 type task struct {
 	runner *runner
-	release
+	freeing
 	followers []int32
 	ready     engine.Time
 	kind      kind
@@ -44,85 +44,14 @@ type task struct {
 }
 
 func newRunner(f *fabric.Fabric, s *schedule) *runner {
-	s.rewind()
 	r := &runner{schedule: s, fabric: f, left: make([]int32, len(s.blocks)), notBefore: map[[2]int32]engine.Time{}, lowest: math.MaxInt32, highest: -1}
 	r.driver = mpi.NewDriver(f, r)
 	return r
 }
 
-func (r *runner) start() {
-	for rank, b := range r.blocks {
-		r.left[rank] = int32(len(b.operations))
-		for index := range b.operations {
-			if b.operations[index].unmet == 0 {
-				r.free(int32(rank), int32(index), 0)
-			}
-		}
-		r.Fire()
-		if r.left[rank] == 0 {
-			r.fabric.Rank(rank).Retire()
-		}
-	}
-}
-
 func (r *runner) lookUp(rank, index int32) (*operation, *shape) {
 	op := &r.blocks[rank].operations[index]
 	return op, &r.shapes[op.shape]
-}
-
-func (r *runner) free(rank, index int32, cause trace.Step) {
-	_, form := r.lookUp(rank, index)
-	r.freed[form.kind] = append(r.freed[form.kind], release{rank, index, cause})
-	r.lowest, r.highest = min(r.lowest, rank), max(r.highest, rank)
-	r.fabric.Sim.AfterEvent(r)
-}
-
-// Fire releases what the last event freed: by rank, then sends, receives and calcs, as LogGOPSim does.
-// An event touches two ranks at most.
-func (r *runner) Fire() {
-	for rank := r.lowest; rank <= r.highest; rank = max(r.highest, rank+1) {
-		for k := range r.freed {
-			for freed := r.freed[k]; len(freed) > 0; {
-				if freed[0].rank == rank {
-					freed = freed[r.enqueue(freed, kind(k)):]
-				} else {
-					freed = freed[1:]
-				}
-			}
-		}
-	}
-	for k := range r.freed {
-		r.freed[k] = r.freed[k][:0]
-	}
-	r.lowest, r.highest = math.MaxInt32, -1
-}
-
-// enqueue makes a task of the first of some operations and those that follow it, and returns their number.
-func (r *runner) enqueue(freed []release, k kind) int {
-	first, count := freed[0], 1
-	_, form := r.lookUp(first.rank, first.index)
-	for ; count < len(freed) && !r.severalCPUs; count++ {
-		next := freed[count]
-		if _, other := r.lookUp(next.rank, next.index); next.rank != first.rank || next.cause != first.cause || other.nic != form.nic {
-			break
-		}
-	}
-	t := r.tasks.Get()
-	t.runner, t.release, t.kind, t.announced, t.followers = r, first, k, false, nil
-	if count > 1 {
-		t.followers = make([]int32, count-1)
-		for i := range t.followers {
-			t.followers[i] = freed[i+1].index
-		}
-	}
-	t.ready, t.cause = r.fabric.Rank(int(t.rank)).Port(form.cpu, form.nic).Available(t.cause, k == send)
-	if r.severalCPUs {
-		key := [2]int32{t.rank, t.index}
-		t.ready = max(t.ready, r.notBefore[key])
-		delete(r.notBefore, key)
-	}
-	r.fabric.Sim.Requeue(t.ready, r.fabric.Sim.NewTickets(count), t)
-	return count
 }
 
 // Fire starts the operation, or leaves it in line for its CPU and NIC.
@@ -195,7 +124,9 @@ func (r *runner) Operation(rank int, index int32) mpi.Operation {
 
 // Started implements mpi.Observer.
 func (r *runner) Started(rank int, index int32, step trace.Step) {
-	r.meet(int32(rank), index, step, true)
+	if r.startEdges {
+		r.meet(int32(rank), index, step, true)
+	}
 }
 
 // Completed implements mpi.Observer.
@@ -210,6 +141,7 @@ func (r *runner) Completed(rank int, index int32, step trace.Step) {
 
 func (r *runner) meet(rank, index int32, step trace.Step, onStart bool) {
 	b := &r.blocks[rank]
+	b.prefetch(index)
 	for _, e := range b.edgesOf(index) {
 		if e.onStart() != onStart {
 			continue

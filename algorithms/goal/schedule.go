@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"fabriclab/algorithms/program"
+	"fabriclab/engine"
 	"fabriclab/engine/input"
 )
 
@@ -26,6 +27,7 @@ type schedule struct {
 	blocks      []block
 	shapes      []shape
 	severalCPUs bool
+	startEdges  bool // whether any edge is an irequires
 }
 
 type shape struct {
@@ -80,14 +82,23 @@ func Load(path string, maxRanks int) (*program.Program, error) {
 	}, nil
 }
 
-// rewind makes the schedule ready for a run, whatever an earlier one left.
-func (s *schedule) rewind() {
-	for _, b := range s.blocks {
-		for i := range b.operations {
-			b.operations[i].unmet = 0
-		}
-		for _, e := range b.edges {
-			b.operations[e.target()].unmet++
-		}
+// rewind makes the block ready for a run, whatever an earlier one left.
+func (b *block) rewind() {
+	for i := range b.operations {
+		b.operations[i].unmet = 0
+	}
+	for _, e := range b.edges {
+		b.operations[e.target()].unmet++
+	}
+}
+
+// prefetch starts loading what follows an operation. Ranks take turns, so the processor sees no pattern itself.
+func (b *block) prefetch(index int32) {
+	const ahead = 6
+	if int(index)+ahead < len(b.operations) {
+		engine.Prefetch(&b.operations[index+ahead])
+	}
+	if next := int(b.operations[index].edgesEnd) + ahead; next < len(b.edges) {
+		engine.Prefetch(&b.edges[next])
 	}
 }

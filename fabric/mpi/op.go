@@ -106,8 +106,11 @@ func elementwise[T any](f func(a, b T) T) func(left, right fabric.Buffer) {
 
 // add has a loop of its own, because nearly every reduction is a sum.
 func add[T number](left, right fabric.Buffer) {
-	sums := fabric.Elements[T](right)
-	for i, value := range fabric.Elements[T](left) {
+	values, sums := fabric.Elements[T](left), fabric.Elements[T](right)
+	for ; len(values) >= 4 && len(sums) >= 4; values, sums = values[4:], sums[4:] {
+		sums[0], sums[1], sums[2], sums[3] = sums[0]+values[0], sums[1]+values[1], sums[2]+values[2], sums[3]+values[3]
+	}
+	for i, value := range values {
 		sums[i] += value
 	}
 }
