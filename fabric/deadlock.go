@@ -41,6 +41,9 @@ func (f *Fabric) reportDeadlock() bool {
 		for _, other := range waits[id].On[:min(len(waits[id].On), ranksTold)] {
 			finding.Waits = append(finding.Waits, [2]int{id, other})
 		}
+		if also := waits[id].Also; also != nil {
+			finding.Places = append(finding.Places, *also)
+		}
 		if finding.Hint == "" {
 			finding.Hint = waits[id].Hint
 		}

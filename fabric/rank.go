@@ -59,6 +59,7 @@ type Wait struct {
 	Anyone bool   // any other rank could
 	Detail string // what else a deadlock's reader should know: a near miss, a counter's value
 	Hint   string
+	Also   *trace.RankPlace // another line that is to blame
 }
 
 // Describe makes a fixed Wait a Waiter.

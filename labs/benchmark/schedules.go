@@ -20,7 +20,10 @@ type schedule struct {
 var (
 	dissemination = schedule{"dissemination.goal", 1 << 16, func(b *block, rank, ranks int) {
 		for distance := 1; distance < ranks; distance *= 2 {
-			b.exchange(1, (rank+distance)%ranks, (rank-distance+ranks)%ranks)
+			// As schedgen writes it, every receive is posted from the start.
+			b.add("send", 1, "to", (rank+distance)%ranks)
+			b.after = 0
+			b.after = b.add("recv", 1, "from", (rank-distance+ranks)%ranks)
 		}
 	}}
 	binomial = schedule{"binomial.goal", 1 << 20, func(b *block, rank, ranks int) {

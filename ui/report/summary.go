@@ -104,7 +104,15 @@ func writeOutcome(text *strings.Builder, result *scenario.Result) {
 		verdict += "; timing only, so there is no data to check"
 	}
 	field(text, "Result", "%s", verdict)
-	field(text, "Time", "%v for %s, %s in all", result.Time, units.Count(result.Messages, "message"), units.Volume(result.Bytes))
+	traffic := units.Count(result.Messages, "message") + ", " + units.Volume(result.Bytes) + " in all"
+	switch {
+	case result.Status == scenario.Deadlocked:
+		field(text, "Time", "no rank got past %v, by when they had sent %s", result.Time, traffic)
+	case result.Setup > 0:
+		field(text, "Time", "%v for %s, after a set-up of %v", result.Time, traffic, result.Setup)
+	default:
+		field(text, "Time", "%v for %s", result.Time, traffic)
+	}
 	if result.Model > 0 && result.Status == scenario.OK {
 		field(text, "Model", "%v by %s; simulated is %+.1f%%", result.Model, result.Formula, 100*float64(result.Time-result.Model)/float64(result.Model))
 	}
