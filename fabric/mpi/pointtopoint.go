@@ -141,6 +141,10 @@ func spelled(name string, t fabric.Type) string {
 }
 
 func (c *Comm) enter(name string, peer, tag, size int) {
+	// A user's program is in its collective, whatever calls that is made of.
+	if c.Fabric.Checked && isCollective(c.context) {
+		return
+	}
 	if uint(peer) < uint(c.size) {
 		peer = c.WorldRank(peer)
 	} else {

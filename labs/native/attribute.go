@@ -30,7 +30,7 @@ func init() {
 // defineAttributes defines the calls for one kind of handle, which take checks. The program is given the address of a predefined attribute.
 func defineAttributes(prefix, parameter string, take func(*call), predefined func(*call) map[int]int) {
 	define(prefix+"_create_keyval", "void *copy, void *erase, int *keyval, void *state", local, func(c *call) {
-		if c.take().value|c.take().value != 0 {
+		if copier, eraser := c.take(), c.take(); copier.value|eraser.value != 0 {
 			c.refuse("give the NULL_COPY_FN and the NULL_DELETE_FN", "has a callback, which lab's MPI does not cover")
 		}
 		c.made++

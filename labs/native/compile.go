@@ -85,7 +85,7 @@ func compile(sources, flags []string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s cannot compile lab's own MPI library:\n%w", cc[0], err)
 	}
-	arguments := slices.Concat([]string{"-g", "-pthread", "-ffunction-sections", "-isystem", kit}, files, flags)
+	arguments := slices.Concat([]string{"-g", "-pthread", "-ffunction-sections", "-I", kit}, files, flags)
 	// The preprocessed text covers every header. The stamps cover objects and libraries.
 	text, err := cc.run(append([]string{"-E"}, arguments...)...)
 	if err != nil {
@@ -228,6 +228,7 @@ func (c cache) recode(source string) (string, error) {
 
 var (
 	mpiName = regexp.MustCompile(`\bP?MPIX?_\w+`)
+	noMain  = regexp.MustCompile(`undefined (reference to .main'|symbol: main\n)|"_main", referenced`)
 	// unknownName is how gcc, clang and their linkers say that a name does not exist.
 	unknownName = regexp.MustCompile(`(?m)(?:undefined (?:reference to|symbol:)|error: .*(?:unknown type name|undeclared identifier|undeclared function|declaration of function)) .?(P?MPIX?_\w+)` +
 		`|error: '(P?MPIX?_\w+)' (?:undeclared|was not declared|does not name|has not been declared)|"_(P?MPIX?_\w+)", referenced`)
@@ -237,6 +238,9 @@ var (
 func explain(sources []string, failure error) error {
 	if failure == nil {
 		return nil
+	}
+	if noMain.MatchString(failure.Error()) {
+		return input.Errorf(sources[0], 0, "there is no main function; run the file that has it, and add the others with --source")
 	}
 	name := ""
 	if match := unknownName.FindStringSubmatch(failure.Error()); match != nil {

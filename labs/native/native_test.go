@@ -199,6 +199,7 @@ func TestWhatDoesNotCompileIsNamed(t *testing.T) {
 		"MPI_Comm_spawn(0);": "bad.c:3: lab's MPI does not have MPI_Comm_spawn",
 		"MPI_File file;":     "bad.c:3: lab's MPI does not have MPI_File",
 		"MPI_Barier(0);":     "the nearest name is MPI_Barrier",
+		"int n = 1 +;":       "does not compile",
 		"MPI_Send(0, 1);":    "too few arguments",
 	} {
 		_, err := scenario.Scenario{Program: write(t, t.TempDir(), "bad.c", "#include <mpi.h>\nint main(void) {\n"+body+"\n}\n")}.Plan()

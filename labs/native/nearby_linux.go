@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// A rank is chatty once it has taken chattyTurns in a row, none longer than longTurn.
-	chattyTurns = 64
+	// A rank is chatty once it has taken chattyTurns in a row, none longer than longTurn. It follows lab as often.
+	chattyTurns = 16
 	longTurn    = 20 * time.Millisecond
 )
 
@@ -24,7 +24,7 @@ type nearby struct {
 
 // turn runs send, which wakes the process, and receive. The system calls only save time, so they may fail.
 func (n *nearby) turn(pid int, send, receive func()) {
-	if n.turns++; n.turns > chattyTurns {
+	if n.turns++; n.turns%chattyTurns == 0 {
 		n.follow(pid)
 	}
 	start := time.Now()

@@ -121,7 +121,8 @@ func (c *call) operator(typeHandle, opHandle argument) *mpi.Op {
 func (s *session) applied(op mpi.Op, function, handle int64, t *datatype.Type) *mpi.Op {
 	op.Item = t.Size
 	op.Apply = func(left, right fabric.Buffer) {
-		if right.Size() == 0 {
+		// A collective whose request was leaked may outlive the process.
+		if right.Size() == 0 || s.process.closed {
 			return
 		}
 		count := right.Size() / t.Size

@@ -2,6 +2,9 @@
 #ifndef LAB_MPI_H
 #define LAB_MPI_H
 
+/* The program's own warning flags are not meant for this file. */
+#pragma GCC system_header
+
 #include <stddef.h>
 #include <stdint.h>
 
