@@ -35,6 +35,11 @@ var (
 // Accepts reports whether the operator is defined on a type.
 func (op *Op) Accepts(t fabric.Type) bool { return op.kernels == nil || op.kernels[t] != nil }
 
+// Predefined reports whether the operator is one of MPI's own, which a NIC can apply without the program.
+func (op *Op) Predefined() bool {
+	return op.kernels != nil || op == Replace || op == NoOp || op.Name == "MAXLOC" || op.Name == "MINLOC"
+}
+
 // ItemSize returns the bytes inside which a vector like b must not be split.
 func (op *Op) ItemSize(b fabric.Buffer) int { return cmp.Or(op.Item, b.Type.Size()) }
 

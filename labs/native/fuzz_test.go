@@ -93,6 +93,8 @@ func (p *impostor) Write(data []byte) (int, error) {
 		reply.Add(wire.Answer, p.memory(int(size)))
 	case last.Kind == wire.Apply:
 		reply.Add(wire.Answer, last.Bytes[len(last.Bytes)/2:])
+	case last.Kind == wire.Compare:
+		reply.Add(wire.Answer, p.memory(pick(p, 0, 0, 0, 9, 16)))
 	case last.Kind == wire.Allocate:
 		reply.Add(wire.Answer, native.AppendUint64(nil, 1<<30))
 	case len(p.script) == 0:

@@ -43,7 +43,11 @@ func (c *call) checkLoans(l *loans, u *use, verb string) {
 	for _, lent := range l.uses {
 		if meet(lent.span, u.span) && datatype.Overlap(lent.sorted, u.sorted) {
 			c.world.ReportInUse(fmt.Sprintf("%s a buffer in its %s%s", verb, c.function.name, atText(c.place)), lent.call, lent.place)
-			lent.reported, u.reported = true, true
+			repeated := lent.reported && lent.place == c.place
+			// A loop that makes this mistake need not be compared with all its earlier passes.
+			if lent.reported, u.reported = true, true; repeated {
+				return
+			}
 		}
 	}
 }

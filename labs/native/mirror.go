@@ -7,6 +7,7 @@ import (
 
 	"fabriclab/fabric/window"
 	"fabriclab/labs/native/datatype"
+	"fabriclab/labs/native/wire"
 )
 
 // mirror is a window, whose memory is both in the process and in lab. Each side's
@@ -15,6 +16,7 @@ type mirror struct {
 	*window.Window
 	datatype.Run // in the process
 	agreed       []byte
+	shadow       int // the address of the process's own copy of agreed, which lets it send only what it has changed
 	allocated    bool
 	// lent holds the buffers of the operations that are under way, by target.
 	lent map[int][]settlement
@@ -28,10 +30,22 @@ func (s *session) pull() {
 	}
 	s.pulled = true
 	for _, m := range s.mirrors {
-		now := s.fetch([]datatype.Run{m.Run})
-		for changed := range changes(m.agreed, now) {
-			copy(m.Memory.Bytes()[changed.At:], now[changed.At:changed.End()])
+		s.pullWindow(m)
+	}
+}
+
+func (s *session) pullWindow(m *mirror) {
+	s.batch.Add(wire.Compare, nil, int64(m.At), int64(m.Size), int64(m.shadow))
+	for blocks := s.converse(true); len(blocks) > 0; {
+		if len(blocks) < wordSize || native.Uint64(blocks) >= uint64(m.Size) {
+			s.breakOff()
 		}
+		at := int(native.Uint64(blocks))
+		now := blocks[wordSize:min(wordSize+min(wire.ComparedBlock, m.Size-at), len(blocks))]
+		for changed := range changes(m.agreed[at:at+len(now)], now) {
+			copy(m.Memory.Bytes()[at+changed.At:], now[changed.At:changed.End()])
+		}
+		blocks = blocks[wordSize+len(now):]
 	}
 }
 
@@ -52,14 +66,17 @@ func (s *session) pushWindow(m *mirror) {
 		runs, data = append(runs, datatype.Run{At: m.At + changed.At, Size: changed.Size}), append(data, m.Memory.Bytes()[changed.At:changed.End()]...)
 	}
 	s.write(runs, data)
+	for i := range runs {
+		runs[i].At += m.shadow - m.At
+	}
+	s.write(runs, data)
 }
 
 // changes yields the runs in which now differs from known, and brings known up to date.
 func changes(known, now []byte) iter.Seq[datatype.Run] {
-	const page = 1024
 	return func(yield func(datatype.Run) bool) {
-		for start := 0; start < len(known); start += page {
-			end := min(start+page, len(known))
+		for start := 0; start < len(known); start += wire.ComparedBlock {
+			end := min(start+wire.ComparedBlock, len(known))
 			if bytes.Equal(known[start:end], now[start:end]) {
 				continue
 			}

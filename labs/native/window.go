@@ -38,6 +38,7 @@ func init() {
 		m := free[*mirror](c, winKind)
 		m.Free()
 		c.pushWindow(m)
+		c.batch.Add(wire.Release, nil, int64(m.shadow))
 		if c.mirrors = slices.DeleteFunc(c.mirrors, func(other *mirror) bool { return other == m }); m.allocated {
 			c.batch.Add(wire.Release, nil, int64(m.At))
 		}
@@ -54,8 +55,10 @@ func init() {
 func (c *call) expose(memory datatype.Run) *mirror {
 	unit := c.int()
 	c.hints()
-	m := &mirror{Run: memory, agreed: c.fetch([]datatype.Run{memory}), lent: map[int][]settlement{}}
-	m.Window = window.Create(c.comm(), collectives, typed(fabric.Byte, memory.Size, m.agreed), unit)
+	m := &mirror{Run: memory, shadow: c.allocate(memory.Size), agreed: make([]byte, memory.Size), lent: map[int][]settlement{}}
+	m.Window = &window.Window{Memory: fabric.NewBuffer(fabric.Byte, memory.Size)}
+	c.pullWindow(m)
+	m.Window = window.Create(c.comm(), collectives, m.Memory, unit)
 	c.mirrors = append(c.mirrors, m)
 	return m
 }

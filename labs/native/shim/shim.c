@@ -19,10 +19,10 @@
 
 _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lab needs a 64-bit little-endian machine");
 
-enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE };
+enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE };
 enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
 enum { FROM_LAB = 3, TO_LAB, LIFELINE };
-enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096 };
+enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096, BLOCK = 1024 };
 
 struct header { uint32_t kind, words; uint64_t bytes; };
 struct site { const char *file, *function; int64_t line, buffers[4]; };
@@ -114,6 +114,22 @@ static void answer_read(const char *words, uint32_t count) {
   for (uint32_t i = 0; i < count; i += 2) copy_guarded(grow(&out, word(words, i + 1)), (void *)word(words, i), word(words, i + 1));
 }
 
+static void answer_compare(const char *memory, int64_t size, char *copy) {
+  struct header header = {ANSWER, 0, 0};
+  size_t start = out.used;
+  grow(&out, sizeof header);
+  copying = 1;
+  for (int64_t at = 0; at < size; at += BLOCK) {
+    size_t length = size - at < BLOCK ? size - at : BLOCK;
+    if (memcmp(memory + at, copy + at, length) == 0) continue;
+    put(&at, sizeof at);
+    put(memcpy(copy + at, memory + at, length), length);
+  }
+  copying = 0;
+  header.bytes = out.used - start - sizeof header;
+  memcpy(out.data + start, &header, sizeof header);
+}
+
 /* Go has no long double, so the first functions are its SUM, PROD, MAX, MIN, MAXLOC and MINLOC. */
 static void reduce_long_doubles(int64_t op, const long double *in, long double *inout, size_t count) {
   enum { SUM, PROD, MAX, MIN, MAXLOC };
@@ -174,6 +190,9 @@ static int64_t serve(void) {
         put(&address, sizeof address);
         break;
       }
+      case COMPARE:
+        answer_compare((const char *)word(words, 0), word(words, 1), (char *)word(words, 2));
+        break;
       case RELEASE:
         free((void *)word(words, 0));
       }

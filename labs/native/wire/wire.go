@@ -23,7 +23,7 @@ const (
 	Call Kind = iota + 1
 	// Memory has an address and the bytes there, as they were at the latest Call. It saves a Read.
 	Memory
-	// Answer ends the batch that follows a Read, an Apply or an Allocate.
+	// Answer ends the batch that follows a Read, an Apply, an Allocate or a Compare.
 	Answer
 	// Ending has a Cause, its detail, and the code addresses of the stack. The process then ends.
 	Ending
@@ -46,7 +46,13 @@ const (
 	Allocate
 	// Release has such an address.
 	Release
+	// Compare has an address, a size, and the address of a copy, which it brings up to date.
+	// The answer is each ComparedBlock that differed, after its 64-bit offset.
+	Compare
 )
+
+// ComparedBlock is the bytes that a Compare takes together; the last block may be shorter.
+const ComparedBlock = 1024
 
 // Cause is why a rank ends.
 type Cause int64
