@@ -72,6 +72,16 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 		return nil, err
 	}
 	defer closeAll(theirs)
+	stdin := setup.Stdin
+	if source, repeats := stdin.(*repeated); repeats {
+		pipe, err := source.open()
+		if err != nil {
+			closeAll(ours)
+			return nil, err
+		}
+		defer closeAll(pipe)
+		stdin = pipe
+	}
 	j := &job{Setup: setup, lines: lines{executable: executable, sources: sources}, lifeline: ours}
 	j.watch.done = make(chan struct{})
 	go j.oversee()
@@ -79,7 +89,7 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 		cmd := exec.Command(executable, setup.Args...)
 		cmd.Args[0] = strings.TrimSuffix(sources[0], filepath.Ext(sources[0]))
 		if id == 0 {
-			cmd.Stdin = setup.Stdin
+			cmd.Stdin = stdin
 		}
 		p, err := startProcess(cmd, theirs)
 		if err != nil {

@@ -19,6 +19,7 @@ import (
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric/fabrictest"
+	"fabriclab/labs/native"
 	"fabriclab/labs/scenario"
 )
 
@@ -179,7 +180,7 @@ int main(int argc, char **argv) {
   return MPI_Finalize();
 }`)
 	s := scenario.Scenario{Program: write(t, folder, "MAIN.C", text), Ranks: 2, Sources: []string{helper}, CFlags: "-DOFFSET=1", Args: []string{"a b"}}
-	s.Stdin = strings.NewReader("20")
+	s.Stdin = native.Repeated(strings.NewReader("20"))
 	result := clean(t, plan(t, s))
 	expectOutput(t, result.Stdout, []string{"82 a b 100.5\n", "2 a b 100.5\n"})
 	if late := result.Time - 101*engine.Second; late < 0 || late > 5*engine.Millisecond {
@@ -189,8 +190,7 @@ int main(int argc, char **argv) {
 		t.Errorf("standard error is shown as %s", got)
 	}
 	write(t, folder, "factor.h", "#define FACTOR 3\n")
-	s.Stdin = nil
-	expectOutput(t, clean(t, plan(t, s)).Stdout, []string{"3 a b 100.5\n"})
+	expectOutput(t, clean(t, plan(t, s)).Stdout, []string{"123 a b 100.5\n"})
 }
 
 func TestWhatDoesNotCompileIsNamed(t *testing.T) {

@@ -14,3 +14,4 @@ func isolate(*exec.Cmd)                        {}
 func killGroup(*os.Process)                    {}
 func private(os.FileInfo) bool                 { return false }
 func blockingPipe() (r, w *os.File, err error) { return os.Pipe() }
+func wouldBlock(*os.File) bool                 { return false }

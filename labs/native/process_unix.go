@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 const supported = true
@@ -33,4 +35,10 @@ func blockingPipe() (r, w *os.File, err error) {
 	syscall.CloseOnExec(ends[0])
 	syscall.CloseOnExec(ends[1])
 	return os.NewFile(uintptr(ends[0]), "pipe"), os.NewFile(uintptr(ends[1]), "pipe"), nil
+}
+
+// wouldBlock reports whether a file has neither data nor an end to give yet.
+func wouldBlock(file *os.File) bool {
+	ready, err := unix.Poll([]unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLIN}}, 0)
+	return ready == 0 || err != nil
 }

@@ -29,7 +29,8 @@ func (j *job) patience() time.Duration { return time.Duration(idleFactor*j.MaxCP
 
 // oversee runs until the job is closed. Rank 0 has all the time it needs if it may be waiting for its input.
 func (j *job) oversee() {
-	terminal, pipe := j.inputKind()
+	stdin, _ := j.Stdin.(*os.File)
+	terminal := stdin != nil && term.IsTerminal(int(stdin.Fd()))
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	var turn, prompted int64
@@ -47,18 +48,9 @@ func (j *job) oversee() {
 			prompt := excerpt(s.process.stdout, prompted, keptOutput)
 			prompted += int64(len(prompt))
 			fmt.Fprint(os.Stderr, input.Visible(prompt))
-		case silence > j.patience() && (s.rank.ID != 0 || !pipe):
+		case silence > j.patience() && (s.rank.ID != 0 || stdin == nil || !wouldBlock(stdin)):
 			j.watch.gaveUp.Store(true)
 			killGroup(s.process.cmd.Process)
 		}
 	}
-}
-
-func (j *job) inputKind() (terminal, pipe bool) {
-	file, isFile := j.Stdin.(*os.File)
-	if !isFile {
-		return false, false
-	}
-	info, err := file.Stat()
-	return term.IsTerminal(int(file.Fd())), err == nil && info.Mode()&os.ModeNamedPipe != 0
 }
