@@ -21,6 +21,7 @@ type Array struct {
 	span         fabric.Buffer
 	length, step int
 	meter        *dialect.Meter
+	sole         bool // only one variable knows it
 }
 
 // Of makes an array of a contiguous buffer's own memory.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
-	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
 )
 
@@ -54,7 +53,7 @@ var builtins = func() starlark.StringDict {
 		"$repeat": func(thread *starlark.Thread, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 			return MeterOf(thread).binary(syntax.STAR, args[0], args[1])
 		},
-		"print": printValues, "fail": fail, "sum": sum, "round": round, "pow": pow, "divmod": divmod, "complex": newComplex,
+		"print": printValues, "fail": fail, "sum": sum, "round": round, "pow": pow, "divmod": divmod, "complex": newComplex, "struct": newStruct,
 		"abs": unary("abs", Abs), "format": format, "isinstance": isInstance, "map": mapItems, "filter": filterItems,
 		"str":  unary("str", func(x starlark.Value) (starlark.Value, error) { return starlark.String(Str(x)), nil }),
 		"repr": unary("repr", func(x starlark.Value) (starlark.Value, error) { return starlark.String(Repr(x)), nil }),
@@ -68,7 +67,7 @@ var builtins = func() starlark.StringDict {
 	for _, name := range []string{"all", "any", "bytes", "dict", "enumerate", "list", "max", "min", "reversed", "set", "sorted", "tuple", "zip"} {
 		functions[name] = overSequences(name)
 	}
-	all := starlark.StringDict{"math": mathModule(), "cmath": complexMathModule(), "struct": starlark.NewBuiltin("struct", starlarkstruct.Make), "__name__": starlark.String("__main__")}
+	all := starlark.StringDict{"math": mathModule(), "cmath": complexMathModule(), "__name__": starlark.String("__main__")}
 	for name, body := range functions {
 		all[name] = body.named(name)
 	}

@@ -67,7 +67,11 @@ func (f *File) Run(thread *starlark.Thread, predeclared func(name string) starla
 			values[name] = builtins[name]
 		}
 	}
-	return f.Init(thread, values)
+	globals, err := f.Init(thread, values)
+	for _, value := range globals {
+		_, _ = share(nil, value)
+	}
+	return globals, err
 }
 
 // Hidden reports whether a variable or function is the dialect's own and not the user's.

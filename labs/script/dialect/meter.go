@@ -74,6 +74,7 @@ type Meter struct {
 	silence    time.Duration
 	silentFrom int
 	filters    starlark.StringDict
+	impostor   bool // see newStruct
 }
 
 // NewMeter returns a meter with limits on steps and on bytes of heap. Zero is the default for steps, and no limit for bytes.

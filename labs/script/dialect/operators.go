@@ -14,6 +14,10 @@ type Vector interface {
 	starlark.Sliceable
 	// InPlace returns the left operand of an augmented assignment, whose operators change the vector and give it.
 	InPlace() starlark.HasBinary
+	// Replaced returns an operand that only the result of the operator will take the place of.
+	// That result may reuse the memory of an earlier such result, unless Share has been called on it.
+	Replaced() starlark.HasBinary
+	Share()
 	// Assign overwrites every element.
 	Assign(y starlark.Value) error
 	// CompareEach returns the vector of each element's comparison.
@@ -64,8 +68,8 @@ func (m *Meter) filter(name string) starlark.Value {
 var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
 	"$same":     func(_ *Meter, x starlark.Value) (starlark.Value, error) { return x, nil },
 	"$iterable": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return iterable(x), nil },
-	"$weighed":  func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.weigh(x) },
-	"$growing":  func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.Charge(stepsPerAppend) },
+	"$shared":   share, "$replaced": replaced,
+	"$growing": func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.Charge(stepsPerAppend) },
 	"$searched": func(m *Meter, x starlark.Value) (starlark.Value, error) {
 		switch x.(type) {
 		case *starlark.List, starlark.Tuple:

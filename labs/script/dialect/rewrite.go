@@ -16,11 +16,13 @@ type rewriter struct {
 	globals     []syntax.Expr
 	filters     []string
 	predeclared func(string) bool
+	// accumulators gives the depth of functions at which each is a variable.
+	accumulators map[string]int
 }
 
 func rewrite(file *syntax.File, predeclared func(string) bool) {
-	r := &rewriter{predeclared: predeclared}
-	file.Stmts = r.block(file.Stmts)
+	r := &rewriter{predeclared: predeclared, accumulators: map[string]int{}}
+	file.Stmts = r.scope(file.Stmts)
 	if len(r.globals) > 0 {
 		// Python lets a top-level loop read a name that a later line sets. The resolver
 		// does so only if it has seen a binding, so it gets one that never runs.
@@ -59,9 +61,9 @@ func (r *rewriter) block(statements []syntax.Stmt) []syntax.Stmt {
 		case *syntax.AssignStmt:
 			block = append(block, r.assignment(s)...)
 		case *syntax.DefStmt:
-			r.all(s.Params)
+			r.defaults(s.Params)
 			r.functions++
-			s.Body = r.block(s.Body)
+			s.Body = r.scope(s.Body)
 			r.functions--
 		case *syntax.ExprStmt:
 			s.X = r.expr(s.X)
@@ -87,9 +89,8 @@ func (r *rewriter) block(statements []syntax.Stmt) []syntax.Stmt {
 func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	s.LHS, s.RHS = r.target(s.LHS), r.expr(s.RHS)
 	if s.Op == syntax.EQ {
-		// x = x + y is how a value grows without bound.
-		if growth, ok := s.RHS.(*syntax.BinaryExpr); ok && sameName(s.LHS, growth.X) && growth.Op != syntax.MINUS {
-			growth.X = r.filtered("$weighed", growth.OpPos, growth.X)
+		if old := accumulator(s); old != nil {
+			*old = r.filtered("$replaced", s.OpPos, *old)
 		}
 		return nil
 	}
@@ -121,12 +122,6 @@ func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 func isLiteral(e syntax.Expr) bool {
 	_, ok := e.(*syntax.Literal)
 	return ok
-}
-
-func sameName(a, b syntax.Expr) bool {
-	x, _ := a.(*syntax.Ident)
-	y, _ := b.(*syntax.Ident)
-	return x != nil && y != nil && x.Name == y.Name
 }
 
 // target rewrites what is assigned to. A slice becomes the field of a span.
@@ -168,13 +163,29 @@ func (r *rewriter) all(list []syntax.Expr) {
 	}
 }
 
+func (r *rewriter) defaults(params []syntax.Expr) {
+	for _, param := range params {
+		if optional, ok := param.(*syntax.BinaryExpr); ok {
+			optional.Y = r.expr(optional.Y)
+		}
+	}
+}
+
 func (r *rewriter) expr(e syntax.Expr) syntax.Expr {
 	switch e := e.(type) {
+	case *syntax.Ident:
+		if _, accumulates := r.accumulators[e.Name]; accumulates {
+			return r.filtered("$shared", e.NamePos, e)
+		}
 	case *syntax.BinaryExpr:
 		return r.binary(e)
 	case *syntax.CallExpr:
 		e.Fn = r.expr(e.Fn)
-		r.all(e.Args)
+		if method, ok := e.Fn.(*syntax.DotExpr); ok && slices.Contains(borrowers, method.Name.Name) {
+			r.lend(e.Args)
+		} else {
+			r.all(e.Args)
+		}
 		if function, ok := e.Fn.(*syntax.Ident); ok && len(e.Args) == 1 && slices.Contains([]string{"all", "any", "sum"}, function.Name) {
 			e.Args[0] = elementwise(e.Args[0])
 		}
@@ -201,10 +212,12 @@ func (r *rewriter) expr(e syntax.Expr) syntax.Expr {
 	case *syntax.DictExpr:
 		r.all(e.List)
 	case *syntax.IndexExpr:
-		e.X, e.Y = r.expr(e.X), r.expr(e.Y)
+		e.X, e.Y = r.borrowed(e.X), r.borrowed(e.Y)
 	case *syntax.LambdaExpr:
-		r.all(e.Params)
+		r.defaults(e.Params)
+		r.functions++
 		e.Body = r.expr(e.Body)
+		r.functions--
 	case *syntax.ListExpr:
 		r.all(e.List)
 	case *syntax.ParenExpr:
@@ -220,7 +233,14 @@ func (r *rewriter) expr(e syntax.Expr) syntax.Expr {
 }
 
 func (r *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
-	e.X, e.Y = r.expr(e.X), r.expr(e.Y)
+	switch e.Op {
+	case syntax.EQ: // a keyword argument
+		e.Y = r.expr(e.Y)
+	case syntax.AND, syntax.OR:
+		e.X, e.Y = r.expr(e.X), r.expr(e.Y)
+	default:
+		e.X, e.Y = r.borrowed(e.X), r.borrowed(e.Y)
+	}
 	switch {
 	case e.Op == syntax.PERCENT:
 		e.X = r.filtered("$template", e.OpPos, e.X)
