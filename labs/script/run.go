@@ -29,7 +29,7 @@ func (s *script) prepare(setup *program.Setup) (*program.Instance, error) {
 	// A program is no runaway for having many ranks.
 	const ranksPerShare = 1024
 	run.Meter.Shares = max(setup.Size()/ranksPerShare, 1)
-	return &program.Instance{Main: func(process *fabric.Rank) {
+	return &program.Instance{Report: func(report *program.Report) { noteIdleness(setup.Fabric, report) }, Main: func(process *fabric.Rank) {
 		p := &interpreter{script: s, rank: bind.NewRank(run, process), modules: starlark.StringDict{}}
 		run.Meter.Progress()
 		p.rank.Check(s.fault)
@@ -42,6 +42,18 @@ func (s *script) prepare(setup *program.Setup) (*program.Instance, error) {
 			s.Finished(p.rank, globals)
 		}
 	}}, nil
+}
+
+// noteIdleness explains the "ok" of a file that only defines functions for another to load.
+func noteIdleness(f *fabric.Fabric, report *program.Report) {
+	for id := range f.Size() {
+		if rank := f.Rank(id); rank.Call() != "" || len(rank.Output()) > 0 || len(f.Findings()) > 0 {
+			return
+		}
+	}
+	report.Tables = append(report.Tables, program.Table{Title: "No rank communicated, computed or printed", Rows: [][]string{
+		{"If this file only defines functions, run the one that loads it: in a lab, run.star."},
+	}})
 }
 
 // interpreter is one rank's state. Ranks share nothing, so each runs a loaded file for itself, once.

@@ -70,7 +70,7 @@ func TestPythonThatStarlarkLacksIsTranslated(t *testing.T) {
 		"assert x": "fail(", "del x[0]": "pop(", "y = 1j": "complex(0, 1)", "y = sum(i for i in x)": "brackets", "y = 1_000": "1000000",
 		"class A:": "dict", "try:": "fail(", "global x": "dict", "y = {1, 2}": "set([1, 2])", "a = b = 0": "a line of its own",
 		"def f(a: int):": "types out", "if x": "colon", "if x = 1:": "==", "y = np.zeros(3)": "lab.zeros", "open('f')": "no files",
-		`print("2**3 is" x)`: "missing comma", "pritn(x)": "did you mean print?", "mpi.Wtime()": "did you mean MPI?", "y = 1 + (x == 1)": "int(flag)",
+		`print("2**3 is" x)`: "missing comma", "y = 2\x00": "NUL", "pritn(x)": "did you mean print?", "mpi.Wtime()": "did you mean MPI?", "y = 1 + (x == 1)": "int(flag)",
 		"MPI.COMM_WORLD.Sned(x, 0)": "did you mean .Send?", "[1][4 / 2]": "//", "MPI.COMM_WORLD.send(x, dst=0)": `did you mean "dest"?`,
 		"MPI.COMM_WORLD.Send([1, 2], 0)": "lab.array", "MPI.COMM_WORLD.send(x, 1 / 2)": "//", "MPI.COMM_WORLD.send(len, 0)": "cannot be sent",
 		"lab.zeros(2) + lab.zeros(3)": "lengths 2 and 3", "lab.zeros(2, 'flaot')": "float", "lab.zeros((2, 2))": "one dimension",
@@ -110,6 +110,10 @@ func TestRunawaysEndAtALimit(t *testing.T) {
 			wantFinding(t, s, trace.Limit, 1+strings.Count(strings.TrimSuffix(text, "\nf()"), "\n"), says)
 		})
 	}
+}
+
+func TestOneListMayNotFillTheHeap(t *testing.T) {
+	wantFinding(t, program(t, 1, "[0] * (1 << 26)"), trace.Limit, 1, "a string or a list")
 }
 
 func TestLoadedFilesRunOnceOnEachRank(t *testing.T) {
@@ -170,6 +174,27 @@ func TestOptions(t *testing.T) {
 		t.Errorf("got %v", results)
 	}
 	wantFinding(t, of(t, 2, options, "\n"+`load("given.star", "f")`+"\nf(MPI.COMM_WORLD)"), trace.ScriptError, 1, "Comm.barrier is not allowed")
+}
+
+func TestAFileThatOnlyDefinesFunctionsSaysSo(t *testing.T) {
+	const definition = "def f(): MPI.COMM_WORLD.barrier()\n"
+	for text, notes := range map[string]int{"": 1, definition: 1, definition + "f()": 0} {
+		if got := clean(t, execute(t, program(t, 2, text))).Tables; len(got) != notes {
+			t.Errorf("%q gives the notes %v", text, got)
+		}
+	}
+}
+
+func TestRunsShareAProgram(t *testing.T) {
+	s := program(t, 2, "c = MPI.COMM_WORLD\nprint(c.allreduce(1, MPI.SUM), MPI.DOUBLE.Get_size(), MPI.REQUEST_NULL.Wait(), MPI.COMM_NULL == c)")
+	for range 4 {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			if got := clean(t, execute(t, s)).Stdout[1]; got != "2 8 True False\n" {
+				t.Errorf("printed %q", got)
+			}
+		})
+	}
 }
 
 func TestParams(t *testing.T) {

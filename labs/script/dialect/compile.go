@@ -30,6 +30,12 @@ type File struct {
 func Compile(name, text string, names []string) (*File, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	file := &File{Lines: strings.Split(text, "\n")}
+	// The parser would take a NUL for the end of the file, and run only what comes before it.
+	for i, line := range file.Lines {
+		if column := strings.IndexByte(line, 0); column >= 0 {
+			return nil, FaultAt(syntax.MakePosition(&name, int32(i+1), int32(column+1)), "the file holds a NUL character", "delete it, or save the file as UTF-8 text")
+		}
+	}
 	predeclared := func(name string) bool {
 		return slices.Contains(names, name) || builtins.Has(name) || filters[name] != nil
 	}

@@ -24,6 +24,7 @@ const (
 	maxDepth   = 1000
 	maxPrinted = 1 << 20 // bytes, by one thread
 	maxIntBits = 1 << 20
+	maxValue   = 1 << 30 // bytes in one string or list
 	// maxSilence catches a loop of operators on huge values, whose work cannot be counted. It holds
 	// only for slow steps, so that on a busy computer the count still decides.
 	maxSilence, slowStep = 10 * time.Second, 3 * time.Microsecond
@@ -203,7 +204,7 @@ func (m *Meter) weigh(x starlark.Value) error {
 			return m.fitInt(x.BigInt().BitLen())
 		}
 	case starlark.String, starlark.Bytes:
-		return m.Reserve(starlark.Len(x), 2)
+		return m.reserveValue(2*starlark.Len(x), 1)
 	case *starlark.List, starlark.Tuple:
 		return m.reserveItems(2 * starlark.Len(x))
 	}
@@ -211,7 +212,15 @@ func (m *Meter) weigh(x starlark.Value) error {
 }
 
 func (m *Meter) reserveItems(count int) error {
-	return cmp.Or(m.Reserve(count, bytesPerItem), m.ChargeItems(count))
+	return cmp.Or(m.reserveValue(count, bytesPerItem), m.ChargeItems(count))
+}
+
+// reserveValue is Reserve for a string or a list. One that doubles would take long to fill the whole heap.
+func (m *Meter) reserveValue(count, size int) error {
+	if err := m.Reserve(count, size); err != nil || count < m.scaled(maxValue)/size {
+		return err
+	}
+	return m.exceed("look for a value that grows without end, or use a buffer"+raiseSteps, "a string or a list would reach the limit of %s", units.Size(m.scaled(maxValue)))
 }
 
 func (m *Meter) fitInt(bits int) error {
@@ -233,7 +242,7 @@ func (m *Meter) binary(op syntax.Token, x, y starlark.Value) (starlark.Value, er
 		var err error
 		switch sequence.(type) {
 		case starlark.String, starlark.Bytes:
-			err = m.Reserve(count, 1)
+			err = m.reserveValue(count, 1)
 		default:
 			err = m.reserveItems(count)
 		}

@@ -137,7 +137,7 @@ func (p *printer) quote(text string, bytes bool) {
 		case unicode.IsPrint(r) && (!bytes || r < unicode.MaxASCII):
 			p.WriteRune(r)
 		case r <= unicode.MaxLatin1:
-			fmt.Fprintf(p, `\x%02x`, r)
+			fmt.Fprintf(&p.Builder, `\x%02x`, r)
 		default:
 			p.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}

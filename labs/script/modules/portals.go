@@ -48,7 +48,13 @@ func remote(name, own string, kind portals.Kind, fill func(*portals.Op, *bind.Ca
 func init() {
 	m := portalsModule
 	m.Method("counter(name?)", func(n *portals.NIC, c *bind.Call) starlark.Value { return nicCounters.New(n.NewCounter(label(c, 0))) })
-	m.Action("expose(index, buffer?, counter?)", func(n *portals.NIC, c *bind.Call) { n.Expose(c.Int(0), c.BufferOr(1), optionalCounter(c, 2)) })
+	m.Action("expose(index, buffer?, counter?, replace?)", func(n *portals.NIC, c *bind.Call) {
+		expose := n.Expose
+		if c.Flag(3) {
+			expose = n.Replace
+		}
+		expose(c.Int(0), c.BufferOr(1), optionalCounter(c, 2))
+	})
 	remote("put", "acknowledge?", portals.Put, func(op *portals.Op, c *bind.Call) { op.Acknowledge = c.Flag(6) })
 	remote("get", "", portals.Get, func(*portals.Op, *bind.Call) {})
 	remote("atomic", "acknowledge?, op?, result?", portals.Atomic, func(op *portals.Op, c *bind.Call) {

@@ -1,5 +1,6 @@
 memory, reached, done = lab.full(2, 10), portals.counter("reached"), portals.counter()
-portals.expose(3, memory, reached)
+portals.expose(3)
+portals.expose(3, memory, reached, replace=True)
 if MPI.COMM_WORLD.rank == 0:
     first, before, go = lab.zeros(2, "int64"), lab.zeros(2, "int64"), portals.counter("go")
     portals.get(first, 1, 3, after=(go, 5), counter=done)
