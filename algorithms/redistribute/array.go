@@ -1,122 +1,105 @@
 package redistribute
 
 import (
-	"iter"
-
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 )
 
 const element = fabric.Float64
 
-// array is one rank's share of the array: before, after, and what it holds for others meanwhile.
+// array is one rank's share of the array: before, after, and what it holds in between.
 type array struct {
 	*plan
 	rank           *fabric.Rank
 	source, target fabric.Buffer
-	held           map[*parcel]fabric.Buffer
-	reorderCopies  int
-	gauges         gauges
+	// spare is what is left of the space for packed parcels and for those on their way through.
+	spare         fabric.Buffer
+	reorderCopies int
+	gauges        gauges
 }
 
-// places yields the runs of a buffer that hold a parcel. Without a layout, they follow one another.
-func (a *array) places(p *parcel, in fabric.Buffer, l *layout) iter.Seq[fabric.Segment] {
-	return func(yield func(fabric.Segment) bool) {
-		next := 0
+// room takes contiguous space for some elements.
+func (a *array) room(count int) fabric.Buffer {
+	room := a.spare.Range(0, count)
+	a.spare = a.spare.Range(count, a.spare.Len())
+	return room
+}
+
+// makeRoomToPack sets aside space for all that the rank can send and receive.
+func (a *array) makeRoomToPack() {
+	a.spare = a.rank.Fabric.Alloc(element, a.source.Len()+a.target.Len())
+}
+
+// view is one buffer of the pieces that walk yields.
+func (a *array) view(count int, walk func(yield func(fabric.Segment) bool)) fabric.Buffer {
+	if a.rank.Fabric.TimingOnly {
+		return fabric.Phantom(element, count)
+	}
+	return fabric.Walk(element, count*element.Size(), walk)
+}
+
+// inArray yields a parcel's runs where they lie in a local array. It returns false once yield has.
+func (a *array) inArray(p *parcel, local fabric.Buffer, l layout, yield func(fabric.Segment) bool) bool {
+	return a.runs(p, func(first, count int) bool {
+		at := l.offset(first)
+		return yield(fabric.Segment{Buffer: local.Range(at, at+count), Origin: first})
+	})
+}
+
+// inRoom is inArray for a parcel whose runs follow one another. Only a trace needs to tell them apart.
+func (a *array) inRoom(p *parcel, room fabric.Buffer, yield func(fabric.Segment) bool) bool {
+	if !a.rank.Fabric.Recording() {
+		return yield(fabric.Segment{Buffer: room, Origin: trace.None})
+	}
+	at := 0
+	return a.runs(p, func(first, count int) bool {
+		at += count
+		return yield(fabric.Segment{Buffer: room.Range(at-count, at), Origin: first})
+	})
+}
+
+// eachRun is runs for moving data, of which a timing-only run has none.
+func (a *array) eachRun(p *parcel, move func(first, count int)) {
+	if !a.rank.Fabric.TimingOnly {
 		a.runs(p, func(first, count int) bool {
-			at := next
-			if next += count; l != nil {
-				at = l.offset(first)
-			}
-			return yield(fabric.Segment{Buffer: in.Range(at, at+count), Origin: first})
+			move(first, count)
+			return true
 		})
 	}
 }
 
-// view is some parcels as one buffer, each where it lies.
-func (a *array) view(parcels []*parcel, where func(*parcel) (fabric.Buffer, *layout)) fabric.Buffer {
-	f := a.rank.Fabric
-	if f.TimingOnly {
-		return fabric.Phantom(element, total(parcels))
-	}
-	parts := make([]iter.Seq[fabric.Segment], len(parcels))
-	for i, p := range parcels {
-		in, l := where(p)
-		parts[i] = a.places(p, in, l)
-		if l == nil && !f.Recording() {
-			// Only a trace needs a packed parcel's origins.
-			parts[i] = in.Pieces
-		}
-	}
-	return fabric.Walk(element, total(parcels)*element.Size(), func(yield func(fabric.Segment) bool) {
-		more := true
-		for i := 0; more && i < len(parts); i++ {
-			parts[i](func(s fabric.Segment) bool {
-				more = yield(s)
-				return more
-			})
-		}
-	})
-}
-
-func (a *array) atSource(*parcel) (fabric.Buffer, *layout) { return a.source, &a.from }
-func (a *array) atTarget(*parcel) (fabric.Buffer, *layout) { return a.target, &a.to }
-
-// room returns a contiguous buffer for a parcel.
-func (a *array) room(p *parcel) fabric.Buffer { return a.rank.Fabric.Alloc(element, p.count) }
-
-func (a *array) packages(parcels []*parcel) []fabric.Buffer {
-	rooms := make([]fabric.Buffer, len(parcels))
-	for i, p := range parcels {
-		rooms[i] = a.room(p)
-	}
-	return rooms
-}
+func values(b fabric.Buffer) []float64 { return fabric.Elements[float64](b) }
 
 func (a *array) pack(p *parcel) fabric.Buffer {
-	packed := a.room(p)
-	a.reorder(packed, a.view([]*parcel{p}, a.atSource), "packing")
+	packed := a.room(p.count)
+	source, rest := values(a.source), values(packed)
+	a.eachRun(p, func(first, count int) { rest = rest[copy(rest[:count], source[a.from.offset(first):]):] })
+	a.payToReorder(packed, "packing")
 	a.showLeft(p)
-	return a.view([]*parcel{p}, func(*parcel) (fabric.Buffer, *layout) { return packed, nil })
+	if !a.rank.Fabric.Recording() {
+		return packed
+	}
+	return a.view(p.count, func(yield func(fabric.Segment) bool) { a.inRoom(p, packed, yield) })
 }
 
 func (a *array) unpack(p *parcel, packed fabric.Buffer) {
-	a.reorder(a.view([]*parcel{p}, a.atTarget), packed, "unpacking")
+	target, rest := values(a.target), values(packed)
+	a.eachRun(p, func(first, count int) { rest = rest[copy(target[a.to.offset(first):], rest[:count]):] })
+	a.payToReorder(packed, "unpacking")
 	a.showArrived(p)
 }
 
-func (a *array) reorder(to, from fabric.Buffer, text string) {
-	to.CopyFrom(from)
-	a.reorderCopies += from.Len()
-	a.rank.Spend(a.rank.Fabric.Machine.CopyBandwidth.Times(from.Size()), trace.Copying, text)
+func (a *array) payToReorder(packed fabric.Buffer, text string) {
+	a.reorderCopies += packed.Len()
+	a.rank.Spend(a.rank.Fabric.Machine.CopyBandwidth.Times(packed.Size()), trace.Copying, text)
 }
 
 // keep moves what a rank has for itself straight to its final places.
 func (a *array) keep(p *parcel) {
+	in := func(local fabric.Buffer, l layout) fabric.Buffer {
+		return a.view(p.count, func(yield func(fabric.Segment) bool) { a.inArray(p, local, l, yield) })
+	}
 	a.showLeft(p)
-	a.rank.Copy(a.view([]*parcel{p}, a.atTarget), a.view([]*parcel{p}, a.atSource))
+	a.rank.Copy(in(a.target, a.to), in(a.source, a.from))
 	a.showArrived(p)
-}
-
-// leaving is a message's contents where they lie: in the source array, or held on their way through.
-func (a *array) leaving(parcels []*parcel) fabric.Buffer {
-	a.showLeft(parcels...)
-	return a.view(parcels, func(p *parcel) (fabric.Buffer, *layout) {
-		if p.source == a.rank.ID {
-			return a.atSource(p)
-		}
-		defer delete(a.held, p)
-		return a.held[p], nil
-	})
-}
-
-// landing is where a message's contents go: to their final places, or aside to be passed on.
-func (a *array) landing(parcels []*parcel) fabric.Buffer {
-	return a.view(parcels, func(p *parcel) (fabric.Buffer, *layout) {
-		if p.target == a.rank.ID {
-			return a.atTarget(p)
-		}
-		a.held[p] = a.room(p)
-		return a.held[p], nil
-	})
 }

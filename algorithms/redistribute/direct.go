@@ -1,12 +1,16 @@
 package redistribute
 
-import "fabriclab/fabric/mpi"
+import (
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+)
 
 // direct packs a message for each target, sends them all at once, and unpacks what comes.
 func direct(c *mpi.Comm, a *array, outgoing, incoming []*parcel) {
-	var requests []*mpi.Request
-	inbox := a.packages(incoming)
+	a.makeRoomToPack()
+	requests, inbox := make([]*mpi.Request, 0, len(incoming)+len(outgoing)), make([]fabric.Buffer, len(incoming))
 	for i, p := range incoming {
+		inbox[i] = a.room(p.count)
 		requests = append(requests, c.Irecv(inbox[i], p.source, 0))
 	}
 	c.Phase("packing and sending")

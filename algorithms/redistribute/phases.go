@@ -1,7 +1,6 @@
 package redistribute
 
 import (
-	"maps"
 	"slices"
 
 	"fabriclab/fabric/mpi"
@@ -12,41 +11,40 @@ import (
 func equalPhases(parcels []*parcel) [][]*parcel {
 	var phases [][]*parcel
 	sorted := bySize(parcels, func(p *parcel) int { return p.perPeriod })
-	for _, alike := range split(sorted, func(p *parcel) int { return p.perPeriod }) {
-		if evenlyShared(alike) {
+	for _, alike := range split(sorted, func(a, b *parcel) bool { return a.perPeriod == b.perPeriod }) {
+		if new(shares).stayEven(alike) {
 			phases = append(phases, alike)
 			continue
 		}
-		first := len(phases)
-		for _, class := range split(alike, func(p *parcel) int { return p.class }) {
-			if last := len(phases) - 1; last >= first && evenlyShared(slices.Concat(phases[last], class)) {
-				phases[last] = slices.Concat(phases[last], class)
-			} else {
-				phases = append(phases, class)
+		var open *shares // of the last phase, while it may take more classes
+		for _, class := range split(alike, func(a, b *parcel) bool { return a.class == b.class }) {
+			if open == nil || !open.stayEven(class) {
+				open, phases = new(shares), append(phases, nil)
+				open.stayEven(class)
 			}
+			phases[len(phases)-1] = append(phases[len(phases)-1], class...)
 		}
 	}
 	return phases
 }
 
-// split cuts parcels wherever a key changes.
-func split(parcels []*parcel, key func(*parcel) int) [][]*parcel {
-	var groups [][]*parcel
-	for start, i := 0, 1; i <= len(parcels); i++ {
-		if i == len(parcels) || key(parcels[i]) != key(parcels[start]) {
-			groups, start = append(groups, parcels[start:i]), i
-		}
-	}
-	return groups
+// shares counts the parcels of each source.
+type shares struct {
+	bySource    map[int]int
+	most, total int
 }
 
-// evenlyShared reports whether every source among some parcels has as many of them.
-func evenlyShared(parcels []*parcel) bool {
-	shares := map[int]int{}
-	for _, p := range parcels {
-		shares[p.source]++
+// stayEven adds parcels, and reports whether every source then has as many.
+func (s *shares) stayEven(parcels []*parcel) bool {
+	if s.bySource == nil {
+		s.bySource = map[int]int{}
 	}
-	return len(slices.Compact(slices.Sorted(maps.Values(shares)))) == 1
+	for _, p := range parcels {
+		s.bySource[p.source]++
+		s.most = max(s.most, s.bySource[p.source])
+	}
+	s.total += len(parcels)
+	return s.most*len(s.bySource) == s.total
 }
 
 // timetable is every rank's relays.
@@ -80,11 +78,12 @@ func planBroadcast(p *plan, g grid, pipeline bool) strategy {
 }
 
 func (t *timetable) relay(rank, step int) *relay {
+	if known := t.relays[rank]; step < len(known) && known[step] != nil {
+		return known[step]
+	}
 	t.largest = append(t.largest, make([]int, max(step+1-len(t.largest), 0))...)
 	t.relays[rank] = append(t.relays[rank], make([]*relay, max(step+1-len(t.relays[rank]), 0))...)
-	if t.relays[rank][step] == nil {
-		t.relays[rank][step] = &relay{step: step}
-	}
+	t.relays[rank][step] = &relay{step: step}
 	return t.relays[rank][step]
 }
 
@@ -100,7 +99,10 @@ func (t *timetable) book(p *parcel, path []int, start int) {
 		if i < 0 {
 			i, sender.out = len(sender.out), append(sender.out, &bundle{neighbour: next})
 		}
-		sender.out[i].parcels = append(sender.out[i].parcels, p)
+		b := sender.out[i]
+		if b.parcels, b.elements = append(b.parcels, p), b.elements+p.count; next != p.target {
+			b.passing += p.count
+		}
 	}
 }
 
@@ -111,8 +113,8 @@ func (t *timetable) finish() (cost int) {
 			if r := t.relays[rank][step]; r != nil {
 				for _, b := range r.out {
 					receiver := t.relay(b.neighbour, step)
-					receiver.in = append(receiver.in, &bundle{rank, b.parcels})
-					t.largest[step] = max(t.largest[step], total(b.parcels))
+					receiver.in = append(receiver.in, &bundle{rank, b.parcels, b.elements, b.passing})
+					t.largest[step] = max(t.largest[step], b.elements)
 				}
 			}
 		}

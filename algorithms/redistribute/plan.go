@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"fabriclab/fabric"
 )
 
 // plan says who sends what to whom. The pattern repeats every lcm(Pr, Qs)
@@ -18,11 +20,12 @@ type plan struct {
 
 // parcel is all that one source has for one target.
 type parcel struct {
-	source, target int
+	source, target, count int
+	// held is where it waits on a rank between its source and its target.
+	held fabric.Buffer
 	// class is (source·r − target·s) mod gcd(Pr, Qs). It alone decides perPeriod.
 	class     int
 	perPeriod int
-	count     int
 	pieces    []piece // in the first period, ascending
 }
 
@@ -47,22 +50,18 @@ func newPlan(from, to layout, length, mostPieces int) (*plan, error) {
 	if to.block > from.block {
 		coarse, fine = to, from
 	}
-	parcels := map[[2]int]*parcel{}
+	var pieces []piece
 	for first := 0; first < p.period; first += coarse.block {
-		for _, part := range fine.cut(first, min(first+coarse.block, p.period)) {
-			if mostPieces--; mostPieces < 0 {
-				return nil, errPlanTooLarge
-			}
-			p.add(parcels, part)
+		if pieces = fine.cut(pieces, first, min(first+coarse.block, p.period)); len(pieces) > mostPieces {
+			return nil, errPlanTooLarge
 		}
 	}
-	slices.SortFunc(p.parcels, func(a, b *parcel) int { return cmp.Or(a.source-b.source, a.target-b.target) })
+	p.wrap(pieces)
 	return p, nil
 }
 
-// cut splits the elements first..end by their owners: a ragged head, a strided piece for each rank, a ragged tail.
-func (l layout) cut(first, end int) []piece {
-	var pieces []piece
+// cut appends the elements first..end, split by their owners: a ragged head, a strided piece for each rank, a ragged tail.
+func (l layout) cut(pieces []piece, first, end int) []piece {
 	if ragged := first % l.block; ragged != 0 {
 		head := min(l.block-ragged, end-first)
 		pieces, first = append(pieces, piece{first, head, l.cycle(), 1}), first+head
@@ -77,17 +76,52 @@ func (l layout) cut(first, end int) []piece {
 	return pieces
 }
 
-func (p *plan) add(parcels map[[2]int]*parcel, part piece) {
-	source, target := p.from.owner(part.first), p.to.owner(part.first)
-	found := parcels[[2]int{source, target}]
-	if found == nil {
-		class := (source*p.from.block - target*p.to.block) % p.modulus
-		found = &parcel{source: source, target: target, class: (class + p.modulus) % p.modulus}
-		parcels[[2]int{source, target}], p.parcels = found, append(p.parcels, found)
+// wrap makes a parcel of the pieces that share a source and a target, in order of source and then of target.
+func (p *plan) wrap(pieces []piece) {
+	source := func(c piece) int { return p.from.owner(c.first) }
+	target := func(c piece) int { return p.to.owner(c.first) }
+	samePair := func(a, b piece) bool { return source(a) == source(b) && target(a) == target(b) }
+	groups := split(sortByRank(sortByRank(pieces, p.to.ranks, target), p.from.ranks, source), samePair)
+	parcels := make([]parcel, len(groups))
+	p.parcels = make([]*parcel, len(groups))
+	for i, group := range groups {
+		made := &parcels[i]
+		made.source, made.target, made.pieces = source(group[0]), target(group[0]), group
+		made.class = ((made.source*p.from.block-made.target*p.to.block)%p.modulus + p.modulus) % p.modulus
+		for _, part := range group {
+			made.perPeriod += part.count * part.times
+			made.count += p.length/p.period*part.count*part.times + part.below(p.length%p.period)
+		}
+		p.parcels[i] = made
 	}
-	found.pieces = append(found.pieces, part)
-	found.perPeriod += part.count * part.times
-	found.count += p.length/p.period*part.count*part.times + part.below(p.length%p.period)
+}
+
+// sortByRank is a counting sort, which keeps the order of the pieces of one rank.
+func sortByRank(pieces []piece, ranks int, rank func(piece) int) []piece {
+	next, sorted := make([]int, ranks+1), make([]piece, len(pieces))
+	for _, c := range pieces {
+		next[rank(c)+1]++
+	}
+	for i := range ranks {
+		next[i+1] += next[i]
+	}
+	for _, c := range pieces {
+		at := &next[rank(c)]
+		sorted[*at] = c
+		*at++
+	}
+	return sorted
+}
+
+// split cuts a list between neighbours that are not alike.
+func split[T any](list []T, alike func(a, b T) bool) [][]T {
+	var groups [][]T
+	for start, i := 0, 1; i <= len(list); i++ {
+		if i == len(list) || !alike(list[start], list[i]) {
+			groups, start = append(groups, list[start:i]), i
+		}
+	}
+	return groups
 }
 
 // below counts the piece's elements that come before end.
@@ -101,16 +135,21 @@ func (c piece) below(end int) int {
 }
 
 // runs yields a parcel's elements in ascending order, as the first and the count of each run.
-func (p *plan) runs(of *parcel, yield func(first, count int) bool) {
+// It returns false once yield has.
+func (p *plan) runs(of *parcel, yield func(first, count int) bool) bool {
 	for base := 0; base < p.length; base += p.period {
 		for _, part := range of.pieces {
 			for first, times := base+part.first, part.times; times > 0; first, times = first+part.stride, times-1 {
-				if first >= p.length || !yield(first, min(part.count, p.length-first)) {
-					return
+				if first >= p.length {
+					return true
+				}
+				if !yield(first, min(part.count, p.length-first)) {
+					return false
 				}
 			}
 		}
 	}
+	return true
 }
 
 // largest returns the most elements in any of some parcels.
@@ -124,7 +163,15 @@ func largest(parcels []*parcel) int {
 
 // bySize orders parcels from the largest, and keeps each class together.
 func bySize(parcels []*parcel, size func(*parcel) int) []*parcel {
-	return slices.SortedStableFunc(slices.Values(parcels), func(a, b *parcel) int {
-		return cmp.Or(size(b)-size(a), a.class-b.class)
-	})
+	type keyed struct{ size, class, index int }
+	keys := make([]keyed, len(parcels))
+	for i, p := range parcels {
+		keys[i] = keyed{size(p), p.class, i}
+	}
+	slices.SortFunc(keys, func(a, b keyed) int { return cmp.Or(b.size-a.size, a.class-b.class, a.index-b.index) })
+	sorted := make([]*parcel, len(parcels))
+	for i, key := range keys {
+		sorted[i] = parcels[key.index]
+	}
+	return sorted
 }

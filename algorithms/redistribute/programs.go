@@ -119,9 +119,9 @@ func (j *job) value(element int) float64 {
 }
 
 func (j *job) run(r *fabric.Rank) {
-	a := &array{plan: j.plan, rank: r, held: map[*parcel]fabric.Buffer{}}
+	a := &array{plan: j.plan, rank: r}
 	a.source, a.target = j.fabric.Alloc(element, j.from.count(r.ID, j.length)), j.fabric.Alloc(element, j.to.count(r.ID, j.length))
-	source := fabric.Elements[float64](a.source)
+	source := values(a.source)
 	for offset := range source {
 		source[offset] = j.value(j.from.element(r.ID, offset))
 	}
@@ -132,7 +132,7 @@ func (j *job) run(r *fabric.Rank) {
 
 func (j *job) verify() *trace.Finding {
 	for rank, a := range j.arrays {
-		for offset, got := range fabric.Elements[float64](a.target) {
+		for offset, got := range values(a.target) {
 			if want := j.value(j.to.element(rank, offset)); got != want {
 				return program.WrongResult(rank, offset, got, want)
 			}
@@ -145,7 +145,7 @@ func (j *job) write(out io.Writer) error {
 	var line []byte
 	for _, a := range j.arrays[:j.to.ranks] {
 		line = line[:0]
-		for offset, value := range fabric.Elements[float64](a.target) {
+		for offset, value := range values(a.target) {
 			if offset > 0 {
 				line = append(line, ',')
 			}

@@ -186,14 +186,16 @@ func TestPipeliningShortensTheBroadcasts(t *testing.T) {
 }
 
 func BenchmarkTenMillionElements(b *testing.B) {
-	for _, strategy := range []string{"direct", "scheduled", "broadcast"} {
-		b.Run(strategy, func(b *testing.B) {
-			s := scenario.Scenario{Program: "redistribute/" + strategy, Topology: "torus:4x4", Params: []string{"length=10000000", "from=block", "to=cyclic"}}
-			for b.Loop() {
-				if _, err := s.Execute(b.Context()); err != nil {
-					b.Fatal(err)
+	for _, topology := range []string{"torus:4x4", "torus:32x32"} {
+		for _, strategy := range []string{"direct", "scheduled", "broadcast"} {
+			b.Run(topology+"/"+strategy, func(b *testing.B) {
+				s := scenario.Scenario{Program: "redistribute/" + strategy, Topology: topology, Params: []string{"length=10000000", "from=block", "to=cyclic"}}
+				for b.Loop() {
+					if _, err := s.Execute(b.Context()); err != nil {
+						b.Fatal(err)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }

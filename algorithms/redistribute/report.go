@@ -1,7 +1,9 @@
 package redistribute
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,11 +17,13 @@ const widestTable = 16
 
 // classNames letters the classes from the largest. Past Z they go unnamed.
 func classNames(p *plan) map[int]string {
-	names := map[int]string{}
-	for _, parcel := range bySize(p.parcels, func(p *parcel) int { return p.perPeriod }) {
-		if _, named := names[parcel.class]; !named && len(names) < 26 {
-			names[parcel.class] = string(rune('A' + len(names)))
-		}
+	sizes, names := map[int]int{}, map[int]string{}
+	for _, parcel := range p.parcels {
+		sizes[parcel.class] = max(sizes[parcel.class], parcel.perPeriod)
+	}
+	classes := slices.SortedFunc(maps.Keys(sizes), func(a, b int) int { return cmp.Or(sizes[b]-sizes[a], a-b) })
+	for i, class := range classes[:min(len(classes), 26)] {
+		names[class] = string(rune('A' + i))
 	}
 	return names
 }

@@ -14,6 +14,7 @@ type turn struct {
 // scheduled sends at most one message and receives at most one in each step,
 // so that no rank's NIC is ever wanted by two messages at once.
 func scheduled(c *mpi.Comm, a *array, turns []turn) {
+	a.makeRoomToPack()
 	for _, t := range turns {
 		c.Round("step", t.step+1)
 		if t.out == t.in {
@@ -26,7 +27,7 @@ func scheduled(c *mpi.Comm, a *array, turns []turn) {
 			out, to = a.pack(t.out), t.out.target
 		}
 		if t.in != nil {
-			in, from = a.room(t.in), t.in.source
+			in, from = a.room(t.in.count), t.in.source
 		}
 		c.Sendrecv(out, to, 0, in, from, 0)
 		if t.in != nil {
