@@ -7,12 +7,12 @@ import "fabriclab/fabric"
 // apart. While that is further than a block, the pair straddles two ranks one bit apart.
 func binaryExchange(r *fabric.Rank, p *part) {
 	count := p.block.Len()
-	incoming := p.block.Scratch(p.block.Size())
+	outgoing, incoming := p.outgoing(r.ID*count, 1), p.block.Scratch(p.block.Size())
 	span := count * r.Size()
 	for ; span > count; span /= 2 {
 		r.Round("stage", p.nextStage())
 		partner := r.ID ^ (span / 2 / count)
-		for first, end := range p.link.Exchange(partner, p.block, incoming, p.grain) {
+		for first, end := range p.link.Exchange(partner, outgoing, incoming, p.grain) {
 			mine, theirs := elements(p.block.Range(first, end)), elements(incoming.Range(first, end))
 			if r.ID < partner {
 				upperHalves(mine, theirs)

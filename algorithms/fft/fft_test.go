@@ -204,3 +204,25 @@ func BenchmarkTransform(b *testing.B) {
 		})
 	}
 }
+
+func TestMessagesNameTheirElements(t *testing.T) {
+	// Element 45 of 64 lies in the block of rank 2, and is dealt to rank 1.
+	for method, want := range map[string]string{"fft/binary-exchange": "2>0 2>3 ", "fft/transpose": "1>2 "} {
+		for _, transport := range transports {
+			for _, timingOnly := range []bool{false, true} {
+				s := scenario.Scenario{Program: method, Ranks: 4, Machine: "ultra1", TimingOnly: timingOnly, Params: []string{"length=64", "transport=" + transport}}
+				result, err := s.Record(t.Context())
+				if err != nil || result.Status != scenario.OK {
+					t.Fatal(err, result)
+				}
+				got := ""
+				for _, id := range result.Log.Carrying(45, result.Log.Len()) {
+					got += fmt.Sprintf("%d>%d ", result.Log.Message(id).Source, result.Log.Message(id).Target)
+				}
+				if got != want {
+					t.Errorf("%s: %s, want %s", s.Command("tui"), got, want)
+				}
+			}
+		}
+	}
+}

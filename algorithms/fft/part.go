@@ -26,6 +26,22 @@ type part struct {
 
 func elements(b fabric.Buffer) []complex128 { return fabric.Elements[complex128](b) }
 
+// outgoing returns the block as it is sent. In a trace its messages then name their
+// elements, which are first, first+step and so on of the whole array.
+func (p *part) outgoing(first, step int) fabric.Buffer {
+	if !p.rank.Fabric.Recording() {
+		return p.block
+	}
+	if step == 1 {
+		return fabric.Join(p.block.Type, []fabric.Segment{{Buffer: p.block, Origin: first}})
+	}
+	segments := make([]fabric.Segment, p.block.Len())
+	for i := range segments {
+		segments[i] = fabric.Segment{Buffer: p.block.Range(i, i+1), Origin: first + i*step}
+	}
+	return fabric.Join(p.block.Type, segments)
+}
+
 func (p *part) nextStage() int {
 	p.stage++
 	return p.stage

@@ -26,11 +26,11 @@ func transpose(r *fabric.Rank, p *part) {
 // cardsToBlocks swaps a share of the elements with every other rank, and interleaves what it gets.
 func cardsToBlocks(r *fabric.Rank, p *part) {
 	ranks, share := r.Size(), p.block.Len()/r.Size()
-	incoming := p.block.Scratch(p.block.Size())
+	outgoing, incoming := p.outgoing(r.ID, ranks), p.block.Scratch(p.block.Size())
 	shareOf := func(b fabric.Buffer, rank int) fabric.Buffer { return b.Range(rank*share, (rank+1)*share) }
 	shareOf(incoming, r.ID).CopyFrom(shareOf(p.block, r.ID))
 	for _, partner := range others(r) {
-		for first, end := range p.link.Exchange(partner, shareOf(p.block, partner), shareOf(incoming, partner), p.grain) {
+		for first, end := range p.link.Exchange(partner, shareOf(outgoing, partner), shareOf(incoming, partner), p.grain) {
 			p.showSwapped(partner, share, first, end)
 		}
 	}

@@ -50,6 +50,9 @@ func (l *Link) Send(message fabric.Buffer) {
 	l.out.filled(l.sent)
 	slot.writeData.Source = slot.data.Slice(0, message.Size())
 	l.rank.Copy(slot.writeData.Source, message)
+	if message.Joined() {
+		slot.writeData.Source = withOrigins(slot.data, message)
+	}
 	slot.header[0], slot.header[1] = l.flagFor(l.sent), int64(l.received)
 	l.returned = l.received
 
@@ -61,6 +64,17 @@ func (l *Link) Send(message fabric.Buffer) {
 		slot.writeData.Post()
 		slot.writeFlag.Post()
 	}
+}
+
+// withOrigins labels the copy of a message as the message is, so that a trace can follow an array's elements.
+func withOrigins(copied, message fabric.Buffer) fabric.Buffer {
+	var segments []fabric.Segment
+	at := 0
+	for piece := range message.Pieces {
+		segments = append(segments, fabric.Segment{Buffer: copied.Slice(at, at+piece.Size()), Origin: piece.Origin})
+		at += piece.Size()
+	}
+	return fabric.Join(message.Type, segments)
 }
 
 // flagFor returns the flag that announces the nth message. A sequence number

@@ -24,6 +24,8 @@ type Message struct {
 	target *Endpoint
 	place  *trace.Place // of the send
 	data   []byte
+	// labelled is the sender's buffer, if it is the whole message and names elements of an array.
+	labelled fabric.Buffer
 	// These count the bytes that have passed each point on the way.
 	written, sent, arrived, read int
 	streamed                     bool
