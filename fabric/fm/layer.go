@@ -14,6 +14,7 @@ import (
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/machine"
 )
 
 // headerSize is what each packet adds to the bytes that cross an I/O bus.
@@ -39,7 +40,7 @@ func newLayer(f *fabric.Fabric) *layer {
 	m, own := f.Machine, f.Machine.FM
 	l := &layer{
 		fabric: f, endpoints: make([]Endpoint, f.Size()), packetSize: cmp.Or(own.PacketSize, m.PacketSize),
-		sendOverhead:    atSpeed(cmp.Or(own.SendOverhead, m.SendOverhead), own.ProcessorPercent),
+		sendOverhead:    sendOverhead(m),
 		receiveOverhead: atSpeed(cmp.Or(own.ReceiveOverhead, m.ReceiveOverhead), own.ProcessorPercent),
 		copying:         atSpeed(m.CopyBandwidth, own.CopyPercent),
 		pio:             atSpeed(cmp.Or(own.PIOBandwidth, m.OverheadPerByte), own.BusPercent),
@@ -56,6 +57,10 @@ func newLayer(f *fabric.Fabric) *layer {
 		l.endpoints[id] = Endpoint{layer: l, rank: f.Rank(id)}
 	}
 	return l
+}
+
+func sendOverhead(m *machine.Machine) engine.Time {
+	return atSpeed(cmp.Or(m.FM.SendOverhead, m.SendOverhead), m.FM.ProcessorPercent)
 }
 
 // atSpeed returns a cost on a part that runs at some percent of its usual speed.

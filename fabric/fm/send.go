@@ -4,8 +4,10 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/machine"
 )
 
 // wordsSize is the bytes of Send4's four words.
@@ -102,6 +104,9 @@ func (m *Message) write(b fabric.Buffer) {
 	} else if m.Type != b.Type {
 		m.Type = fabric.Byte
 	}
+	if b.Joined() && b.Size() == m.Size {
+		m.labelled = b
+	}
 	if memory, _ := b.Memory(); memory != nil {
 		b.Touch(false)
 		m.data = b.AppendTo(append(m.data, make([]byte, m.written-len(m.data))...))
@@ -121,6 +126,16 @@ func (e *Endpoint) flush(m *Message, ended bool) {
 	}
 }
 
+const writingPacket = "writing a packet into the LANai"
+
+// BusShare returns how much of a span of CPU time went into writing a packet's bytes over the I/O bus.
+func BusShare(m *machine.Machine, span *trace.Event) engine.Time {
+	if span.Text != writingPacket {
+		return 0
+	}
+	return span.End - span.At - span.Noise - sendOverhead(m)
+}
+
 // sendPacket takes a credit and a slot of the send queue, and writes a packet into the LANai.
 func (e *Endpoint) sendPacket(m *Message, size int) {
 	l, r := e.layer, e.rank
@@ -132,9 +147,12 @@ func (e *Endpoint) sendPacket(m *Message, size int) {
 	e.unsent++
 	p := e.newPacket(&l.data, to, size)
 	p.message, p.first, p.last, p.Clock = m, m.sent == 0, m.sent+size == m.Size, r.Stamp()
+	if m.labelled.Joined() && l.fabric.Recording() {
+		p.Payload.Load(m.labelled.Slice(m.sent, m.sent+size))
+	}
 	m.sent += size
 	p.enter(hostWrite, r.Cause())
-	r.Spend(l.sendOverhead+l.pio.Times(headerSize+size), trace.Overhead, "writing a packet into the LANai")
+	r.Spend(l.sendOverhead+l.pio.Times(headerSize+size), trace.Overhead, writingPacket)
 	p.enter(sendQueue, r.Cause())
 	p.launch()
 }

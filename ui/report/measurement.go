@@ -63,7 +63,7 @@ func Measurement(result *measure.Result) string {
 }
 
 func hostBound(m *measure.Measurement) bool {
-	return m.ShortBottleneck == measure.SenderCPU || m.ShortBottleneck == measure.ReceiverCPU
+	return slices.Contains([]measure.Stage{measure.SenderCPU, measure.SenderBus, measure.ReceiverCPU}, m.ShortBottleneck)
 }
 
 // measuredRow has a cell for each measurement.

@@ -92,7 +92,7 @@ func TestEachPartMovesItsOwnValues(t *testing.T) {
 
 func TestTheSlowStageIsTheBottleneck(t *testing.T) {
 	for setting, want := range map[string]measure.Stage{
-		"fm_pio_bandwidth=5MB/s": measure.SenderCPU, "gap=100us": measure.SendingNIC, "link_bandwidth=5MB/s": measure.Link,
+		"fm_pio_bandwidth=5MB/s": measure.SenderBus, "fm_send_overhead=100us": measure.SenderCPU, "gap=100us": measure.SendingNIC, "link_bandwidth=5MB/s": measure.Link,
 		"fm_dma_bandwidth=5MB/s": measure.DMA, "copy_bandwidth=5MB/s": measure.ReceiverCPU, "fm_credits=1": measure.Waiting,
 	} {
 		if m := run(t, scenario.Scenario{Machine: "ultra1", Set: []string{setting}}, measure.Options{MaxSize: quickSize})[0]; m.LongBottleneck != want {

@@ -74,7 +74,7 @@ func (r *rig) measureSize(ctx context.Context, bytes int) Size {
 	size.Gap = r.time(ctx, flood, steady, &meter)
 	size.Bandwidth = megabytesPerSecond(bytes, size.Gap.Time)
 	size.Stages = meter.loads(flood.messages)
-	size.Bottleneck = bottleneck(size.Stages, size.Gap.Time)
+	size.Bottleneck = meter.bottleneck(size.Stages, size.Gap.Time)
 	if bytes <= overheadLimit {
 		// With a delay so long that the network is never the limit, a request costs o_s + o_r + delay.
 		delay := (2*(roundTrip+size.Gap.Time)/engine.Microsecond + 1) * engine.Microsecond

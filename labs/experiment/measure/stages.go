@@ -8,6 +8,7 @@ import (
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric/fm"
+	"fabriclab/fabric/machine"
 	"fabriclab/labs/scenario"
 )
 
@@ -17,6 +18,7 @@ type Stage string
 // The stages. Waiting is the bottleneck where no stage is kept busy.
 const (
 	SenderCPU    Stage = "sender's CPU"
+	SenderBus    Stage = "sender's CPU (bus)" // where most of its time goes into writing over the I/O bus
 	SendingNIC   Stage = "sending NIC"
 	Link         Stage = "link"
 	ReceivingNIC Stage = "receiving NIC"
@@ -28,7 +30,10 @@ const (
 var pipeline = []Stage{SenderCPU, SendingNIC, Link, ReceivingNIC, DMA, ReceiverCPU}
 
 // stageMeter adds up how long each stage is busy in a flood from rank 0.
-type stageMeter struct{ busy map[Stage]engine.Time }
+type stageMeter struct {
+	busy    map[Stage]engine.Time
+	machine *machine.Machine
+}
 
 func (m *stageMeter) watch(ctx context.Context, s scenario.Scenario) (*scenario.Result, error) {
 	plan, err := s.Plan()
@@ -37,7 +42,7 @@ func (m *stageMeter) watch(ctx context.Context, s scenario.Scenario) (*scenario.
 	}
 	log := trace.NewStream()
 	log.Sink = m.add
-	m.busy = map[Stage]engine.Time{}
+	m.busy, m.machine = map[Stage]engine.Time{}, plan.Machine
 	result, err := plan.Execute(ctx, log)
 	if err == nil && len(result.Links) > 0 {
 		m.busy[Link] = result.Links[0].Busy
@@ -53,6 +58,7 @@ func (m *stageMeter) add(_ trace.Step, e *trace.Event) {
 	case span == 0 || e.Kind == trace.Hop:
 	case e.Lane == trace.CPU && sender:
 		m.busy[SenderCPU] += span
+		m.busy[SenderBus] += fm.BusShare(m.machine, e)
 	case e.Lane == trace.CPU:
 		m.busy[ReceiverCPU] += span
 	case e.Lane == trace.Out && sender:
@@ -77,10 +83,14 @@ func busiest(loads []Load) Load {
 	return slices.MaxFunc(loads, func(a, b Load) int { return cmp.Compare(a.Busy, b.Busy) })
 }
 
-func bottleneck(loads []Load, gap engine.Time) Stage {
+func (m *stageMeter) bottleneck(loads []Load, gap engine.Time) Stage {
 	const saturated = 0.8
-	if most := busiest(loads); float64(most.Busy) >= saturated*float64(gap) {
+	switch most := busiest(loads); {
+	case float64(most.Busy) < saturated*float64(gap):
+		return Waiting
+	case most.Stage == SenderCPU && 2*m.busy[SenderBus] > m.busy[SenderCPU]:
+		return SenderBus
+	default:
 		return most.Stage
 	}
-	return Waiting
 }
