@@ -44,8 +44,11 @@ def in_flight():
 
 def direct():
     for size in [8, LIMIT, 3000]:
-        staged = sum(tell(both_ways(size, size)[1]).values("staged")[0])
-        expect(staged == 0, "no staging for a receive that is already posted", "%d bytes staged" % staged, "match the envelope as it arrives, and aim its data at the receive's buffer")
+        r = tell(both_ways(size, size)[1])
+        staged = sum(r.values("staged")[0]) + sum([e.size for e in r.events("call", rank=0) if "copy" in e.text])
+        hint = "match the envelope as it arrives, and aim its data at the receive's buffer"
+        expect(staged == 0, "no staging for a receive that is already posted", "%d bytes staged" % staged, hint)
+        expect(size > LIMIT or r.values("in_place")[0][0], "the handlers to put the data in the posted buffer", "data that is kept elsewhere until wait", hint)
 
 def capped():
     r = tell(["s1.1.%d" % (LIMIT + 1), "s2.1.3000", "r1.1.3000", "r2.1.3000"])

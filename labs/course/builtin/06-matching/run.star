@@ -59,6 +59,8 @@ for event in events:
         post_times.append(MPI.Wtime())
         requests.append((event, buffer, irecv(buffer, event.source, event.tag)))
 
+# What the buffers held before any wait.
+in_place = [list(buffer) == list(payload(event)) for _, buffer, _ in requests for event in events if event.sends] if len(events) == 2 else []
 unmatched = [event for event in events if event.sends]
 for receive, buffer, request in requests:
     unmatched.remove(identify(receive, buffer, wait(request), unmatched))
