@@ -35,8 +35,7 @@ var runLimits = scenario.Limits{Events: 250_000, Steps: 5_000_000, Memory: 128 <
 
 // scenario reads the arguments that run, explore and debug share, and any more that one of them has.
 func (s *Suite) scenario(name string, args starlark.Tuple, kwargs []starlark.Tuple, more ...any) (scenario.Scenario, error) {
-	// Four digits keep the replay command short.
-	sc := scenario.Scenario{Program: driver, Limits: runLimits, Seed: 1000 + s.Lab.Seed(s.Student, "seed")%9000}
+	sc := scenario.Scenario{Program: driver, Limits: runLimits, Seed: s.Lab.RunSeed(s.Student)}
 	if s.declaring != "" {
 		return sc, fmt.Errorf("%s() belongs in a function that is passed to check()", name)
 	}

@@ -102,7 +102,7 @@ func (g Grader) mark(ctx context.Context, submission, student string, lab *pack.
 			work.Notes = append(work.Notes, fmt.Sprintf("the course directory was made for %s, but is marked with the variant of %q.", input.Quote(claimed), student))
 		}
 	}
-	return sandbox.Check(ctx, lab, student, work, g.Limits)
+	return sandbox.Check(ctx, lab.Sealed(work.Files), student, work, g.Limits)
 }
 
 // madeFor returns the student that a course directory within a submission names.

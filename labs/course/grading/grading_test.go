@@ -273,3 +273,34 @@ func BenchmarkGrade100(b *testing.B) {
 		}
 	}
 }
+
+func TestAnswersTailoredToTheSeenDataFailInGrading(t *testing.T) {
+	p, _ := template(t)
+	lab := p.Labs[0]
+	delete(lab.Files, pack.HiddenChecks)
+	lab.Files["run.star"] = `load("task.star", "ANSWER")` + "\nanswer, data = ANSWER, lab.random(1)[0]"
+	lab.Files[pack.Checks] = `
+def knows():
+    r = run(ranks=1)
+    expect(r.values("answer") == r.values("data"), "%d" % r.values("data")[0], "something else")
+check("results", "It knows", knows)`
+	dir, grader := t.TempDir(), Grader{Labs: p.Labs[:1], Limits: sandbox.DefaultLimits}
+	grade := func(answer string) *checker.Report {
+		write(t, filepath.Join(dir, "ada", lab.ID), pack.Files{"task.star": "ANSWER = " + answer})
+		return must(grader.Grade(t.Context(), dir, []string{"ada"}))[0].Reports[0]
+	}
+	practise := func(answer string) *checker.Report {
+		return must(sandbox.Check(t.Context(), lab, "ada", sandbox.Work{Files: pack.Files{"task.star": "ANSWER = " + answer}}, grader.Limits))
+	}
+	seen := practise("0").Checks[0].Failure.Expected
+	if !practise(seen).Passed {
+		t.Fatal("the data of practice changes with the work")
+	}
+	first := grade(seen)
+	if first.Passed || grade(first.Checks[0].Failure.Expected).Passed {
+		t.Error("a hard-coded answer passes")
+	}
+	if !reflect.DeepEqual(grade(seen), first) {
+		t.Error("equal work gets unequal reports")
+	}
+}

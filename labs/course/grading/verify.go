@@ -31,7 +31,7 @@ func (g Grader) Verify(ctx context.Context, p *pack.Pack, students []string) ([]
 			claims = append(claims, &Claim{Lab: lab.ID, Claim: text})
 			return claims[len(claims)-1]
 		}
-		try := func(text, student string, files pack.Files, judge func(*checker.Report) string) {
+		try := func(lab *pack.Lab, text, student string, files pack.Files, judge func(*checker.Report) string) {
 			c := claim(text)
 			tasks = append(tasks, func(ctx context.Context) error {
 				report, err := sandbox.Check(ctx, lab, student, sandbox.Work{Files: files}, g.Limits)
@@ -42,7 +42,7 @@ func (g Grader) Verify(ctx context.Context, p *pack.Pack, students []string) ([]
 			})
 		}
 		own := lab.For(students[0])
-		try("the starter runs, and fails", students[0], own.Starters(), judgeStarter)
+		try(lab, "the starter runs, and fails", students[0], own.Starters(), judgeStarter)
 		for i, student := range students {
 			solution, err := p.Solution(lab, student)
 			if err != nil {
@@ -59,10 +59,11 @@ func (g Grader) Verify(ctx context.Context, p *pack.Pack, students []string) ([]
 			if student != "" {
 				text += " for " + student
 			}
-			try(text, student, solution.Files, judgeSolution)
+			try(lab, text, student, solution.Files, judgeSolution)
+			try(lab.Sealed(solution.Files), text+", with the data of grading", student, solution.Files, judgeSolution)
 			for _, wrong := range solution.Wrong {
 				if i == 0 {
-					try("wrong, and fails: "+wrong.Name, student, wrong.Files, func(r *checker.Report) string { return judgeWrong(r, wrong) })
+					try(lab, "wrong, and fails: "+wrong.Name, student, wrong.Files, func(r *checker.Report) string { return judgeWrong(r, wrong) })
 				}
 			}
 		}

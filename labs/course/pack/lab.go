@@ -3,6 +3,7 @@ package pack
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -39,6 +40,8 @@ type Lab struct {
 	Files Files  `toml:"-"`
 	// Borrowed marks a built-in lab that another pack has taken over.
 	Borrowed bool `toml:"-"`
+	// Seal, if set, enters every seed but those of the variants. See Sealed.
+	Seal string `toml:"-"`
 }
 
 func newLab(id, dir string, files Files) (*Lab, error) {
@@ -84,8 +87,32 @@ func Canonical(student string) string {
 	return strings.ToLower(norm.NFC.String(strings.TrimSpace(student)))
 }
 
-// Seed returns a number that depends only on the lab, the student and a purpose.
-func (l *Lab) Seed(student, purpose string) uint64 {
+// Sealed returns the lab as some work is graded with it. Its seeds then follow from that work and the hidden
+// files. An answer cannot be tailored to them, because writing it down changes them, and yet equal work gets equal marks.
+func (l *Lab) Sealed(work Files) *Lab {
+	sum, sealed := sha256.New(), *l
+	for _, files := range []Files{work, l.filter(isHidden)} {
+		for _, name := range files.Names() {
+			sum.Write([]byte(name + "\x00" + files[name] + "\x00"))
+		}
+	}
+	sealed.Seal = hex.EncodeToString(sum.Sum(nil))
+	return &sealed
+}
+
+// Seed returns a number that depends only on the lab, its seal, the student and a purpose.
+func (l *Lab) Seed(student, purpose string) uint64 { return l.openSeed(student, purpose+l.Seal) }
+
+// RunSeed returns the seed of the data in the lab's runs. It is short while the student practises, to keep
+// replay commands short. In grading it is too long for a rank to search for, from its own share of the data.
+func (l *Lab) RunSeed(student string) uint64 {
+	if l.Seal == "" {
+		return 1000 + l.Seed(student, "seed")%9000
+	}
+	return l.Seed(student, "seed") >> 11 // A browser's numbers hold 53 bits.
+}
+
+func (l *Lab) openSeed(student, purpose string) uint64 {
 	sum := sha256.Sum256([]byte(l.ID + "\x00" + Canonical(student) + "\x00" + purpose))
 	return binary.BigEndian.Uint64(sum[:])
 }
@@ -94,7 +121,7 @@ func (l *Lab) Seed(student, purpose string) uint64 {
 func (l *Lab) For(student string) *Lab {
 	var pairs []string
 	for name, values := range l.Variants {
-		pairs = append(pairs, "{{"+name+"}}", fmt.Sprint(values[l.Seed(student, name)%uint64(len(values))]))
+		pairs = append(pairs, "{{"+name+"}}", fmt.Sprint(values[l.openSeed(student, name)%uint64(len(values))]))
 	}
 	fill := strings.NewReplacer(pairs...).Replace
 	own := *l
