@@ -94,6 +94,9 @@ func (c *Counter) Describe() fabric.Wait {
 	cause := n.layer.diagnose().cause(need{counter: c, threshold: c.awaited})
 	if cause.trigger != nil {
 		wait.Detail += "; " + cause.String()
+		if place := cause.trigger.place; place != nil {
+			wait.Also = &trace.RankPlace{Rank: cause.counter.nic.rank.ID, Place: *place}
+		}
 	}
 	if owner := cause.counter.nic; owner != n {
 		wait.On = []int{owner.rank.ID}

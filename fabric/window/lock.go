@@ -177,6 +177,7 @@ func (c *claim) Describe() fabric.Wait {
 		wait.Detail = fmt.Sprintf("rank %d holds %s lock", first.origin.Comm.ID, first.kind())
 		if first.place != nil {
 			wait.Detail += " from " + first.place.String()
+			wait.Also = &trace.RankPlace{Rank: first.origin.Comm.ID, Place: *first.place}
 		}
 	}
 	return wait
