@@ -14,6 +14,7 @@ import (
 
 	"fabriclab/engine/input"
 	"fabriclab/labs/experiment/sweep"
+	"fabriclab/labs/native"
 	"fabriclab/labs/scenario"
 	"fabriclab/ui/report"
 )
@@ -48,6 +49,7 @@ func newSweep() *cobra.Command {
 		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 			args, s.Args = args[:dash], args[dash:]
 		}
+		s.Stdin = native.Repeated(cmd.InOrStdin())
 		return o.run(cmd, *s, args)
 	}
 	return cmd
