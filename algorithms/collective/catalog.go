@@ -28,6 +28,8 @@ type Algorithm struct {
 	run     func(*mpi.Comm, *Call)
 	cost    func(job) engine.Time
 	formula string
+	// crowding, if set, is what the algorithm loses on a grid to messages that share links. It counts only in a choice.
+	crowding func(job) engine.Time
 	// splits marks a reduction that gains only if it may cut the vector.
 	splits bool
 	// folds marks an algorithm that needs a power of two of ranks, and folds the others into it.
@@ -58,7 +60,7 @@ var hosted = []*Algorithm{
 	{Kind: KindBcast, Name: "pipeline", Summary: "segments stream along a chain", Segmented: true, Segment: usualSegment,
 		run: pipelineBcast, cost: job.pipelineBcast, formula: "(p-1) (α + nβ)"},
 	{Kind: KindBcast, Name: "scatter-allgather", Summary: "each rank gets one piece, and then all swap pieces",
-		run: scatterAllgatherBcast, cost: job.scatterAllgatherBcast, formula: "(lg p + allgather's rounds) α + 2 (p-1)/p nβ"},
+		run: scatterAllgatherBcast, cost: job.scatterAllgatherBcast, crowding: job.scatterAllgatherCrowding, formula: "(lg p + allgather's rounds) α + 2 (p-1)/p nβ"},
 
 	{Kind: KindReduce, Name: "linear", Summary: "the root receives and combines every vector",
 		run: linearReduce, cost: job.linearReduce, formula: "α + (p-2) gap + (p-1) n (β + γ)"},
@@ -67,42 +69,42 @@ var hosted = []*Algorithm{
 	{Kind: KindReduce, Name: "pipeline", Summary: "segments stream along a chain, and each rank adds its own", Segmented: true, Segment: usualSegment, splits: true,
 		run: pipelineReduce, cost: job.pipelineReduce, formula: "(p-1) (α + nβ + nγ)"},
 	{Kind: KindReduce, Name: "rabenseifner", Summary: "a reduce-scatter by halving, and then a gather", splits: true, folds: true,
-		run: rabenseifnerReduce, cost: job.rabenseifnerReduce, formula: "2 lg p α + (p-1)/p n (2β + γ)"},
+		run: rabenseifnerReduce, cost: job.rabenseifnerReduce, crowding: job.rabenseifnerReduceCrowding, formula: "2 lg p α + (p-1)/p n (2β + γ)"},
 
 	{Kind: KindAllreduce, Name: "recursive-doubling", Summary: "partners one bit apart swap and combine whole vectors", folds: true,
-		run: recursiveDoublingAllreduce, cost: job.recursiveDoublingAllreduce, formula: "lg p (α + nβ + nγ)"},
+		run: recursiveDoublingAllreduce, cost: job.recursiveDoublingAllreduce, crowding: job.wholeVectorCrowding, formula: "lg p (α + nβ + nγ)"},
 	{Kind: KindAllreduce, Name: "ring", Summary: "pieces go round a ring twice: to be reduced, and to be shared", splits: true, ordered: "rabenseifner",
 		run: ringAllreduce, cost: job.ringAllreduce, formula: "2 (p-1) α + (p-1)/p n (2β + γ)"},
 	{Kind: KindAllreduce, Name: "rabenseifner", Summary: "a reduce-scatter by halving, and then an allgather by doubling", splits: true, folds: true,
-		run: rabenseifnerAllreduce, cost: job.rabenseifnerAllreduce, formula: "2 lg p α + (p-1)/p n (2β + γ)"},
+		run: rabenseifnerAllreduce, cost: job.rabenseifnerAllreduce, crowding: job.rabenseifnerCrowding, formula: "2 lg p α + (p-1)/p n (2β + γ)"},
 
 	{Kind: KindAllgather, Name: "ring", Summary: "each rank passes on the block that it has just received",
 		run: ringAllgather, cost: job.oneByOne, formula: "(p-1) (α + nβ)"},
 	{Kind: KindAllgather, Name: "bruck", Summary: "what a rank holds doubles each round, for any rank count",
-		run: bruckAllgather, cost: job.bruckAllgather, formula: "⌈lg p⌉ α + (p-1) nβ"},
+		run: bruckAllgather, cost: job.bruckAllgather, crowding: job.doublingCrowding, formula: "⌈lg p⌉ α + (p-1) nβ"},
 	{Kind: KindAllgather, Name: "recursive-doubling", Summary: "partners one bit apart swap all that they hold", folds: true,
-		run: recursiveDoublingAllgather, cost: job.recursiveDoublingAllgather, formula: "lg p α + (p-1) nβ"},
+		run: recursiveDoublingAllgather, cost: job.recursiveDoublingAllgather, crowding: job.doublingCrowding, formula: "lg p α + (p-1) nβ"},
 
 	{Kind: KindAlltoall, Name: "linear", Summary: "every transfer starts at once",
 		run: linearAlltoall, cost: job.linearAlltoall, formula: "α + (p-2) gap + (p-1) nβ"},
 	{Kind: KindAlltoall, Name: "pairwise", Summary: "each step sends one block and receives one",
 		run: pairwiseAlltoall, cost: job.oneByOne, formula: "(p-1) (α + nβ)"},
 	{Kind: KindAlltoall, Name: "bruck", Summary: "blocks hop through other ranks, in few large messages",
-		run: bruckAlltoall, cost: job.bruckAlltoall, formula: "⌈lg p⌉ (α + p/2 nβ)"},
+		run: bruckAlltoall, cost: job.bruckAlltoall, crowding: job.bruckAlltoallCrowding, formula: "⌈lg p⌉ (α + p/2 nβ)"},
 
 	{Kind: KindGather, Name: "linear", Summary: "every rank sends straight to the root",
 		run: linearGather, cost: job.linearGather, formula: "α + (p-2) gap + (p-1) nβ"},
 	{Kind: KindGather, Name: "binomial", Summary: "each rank sends its whole subtree's blocks up",
-		run: binomialGather, cost: job.binomialBlocks, formula: "⌈lg p⌉ α + (p-1) nβ"},
+		run: binomialGather, cost: job.binomialGather, formula: "⌈lg p⌉ α + (p-1) nβ"},
 	{Kind: KindScatter, Name: "linear", Summary: "the root sends every rank its block",
 		run: linearScatter, cost: job.linearScatter, formula: "α + (p-2) gap + (p-1) nβ"},
 	{Kind: KindScatter, Name: "binomial", Summary: "each child gets its whole subtree's blocks",
-		run: binomialScatter, cost: job.binomialBlocks, formula: "⌈lg p⌉ α + (p-1) nβ"},
+		run: binomialScatter, cost: job.binomialScatter, formula: "⌈lg p⌉ α + (p-1) nβ"},
 
 	{Kind: KindReduceScatter, Name: "ring", Summary: "each piece goes once round a ring, ending at its owner", ordered: "recursive-halving",
 		run: ringReduceScatter, cost: job.ringReduceScatter, formula: "(p-1) α + (p-1)/p n (β + γ)"},
 	{Kind: KindReduceScatter, Name: "recursive-halving", Summary: "each round gives away half of what is left", folds: true,
-		run: recursiveHalvingReduceScatter, cost: job.recursiveHalvingReduceScatter, formula: "lg p α + (p-1)/p n (β + γ)"},
+		run: recursiveHalvingReduceScatter, cost: job.recursiveHalvingReduceScatter, crowding: job.halvingCrowding, formula: "lg p α + (p-1)/p n (β + γ)"},
 
 	{Kind: KindScan, Name: "recursive-doubling", Summary: "the run of ranks that a result covers doubles each round",
 		run: recursiveDoublingScan, cost: job.recursiveDoublingScan, formula: "⌈lg p⌉ (α + nβ + 2nγ) - nγ"},

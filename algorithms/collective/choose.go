@@ -52,6 +52,9 @@ func (m *model) cost(c Choice, ranks, size int) engine.Time {
 	return min(c.Algorithm.cost(job{m, ranks, size, c.Radix, c.Segment}), engine.Horizon)
 }
 
+// mostSegments keeps a huge vector from being cut into more messages than can be simulated in a moment.
+const mostSegments = 1 << 15
+
 // ranking lists the host configurations that suit a call, cheapest first.
 func (m *model) ranking(q question) []estimate {
 	var all []estimate
@@ -60,9 +63,15 @@ func (m *model) ranking(q question) []estimate {
 			continue
 		}
 		for i, choice := range a.Variants() {
-			if i == 0 || choice.Segment == a.Segment || !q.whole && choice.Segment < q.size {
-				all = append(all, estimate{choice, m.cost(choice, q.ranks, q.size)})
+			cuts := choice.Segment > 0 && choice.Segment < q.size
+			if cuts && q.size/choice.Segment > mostSegments || i > 0 && choice.Segment != a.Segment && (q.whole || !cuts) {
+				continue
 			}
+			cost := m.cost(choice, q.ranks, q.size)
+			if a.crowding != nil {
+				cost += a.crowding(job{model: m, p: q.ranks, n: q.size})
+			}
+			all = append(all, estimate{choice, cost})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b estimate) int { return cmp.Compare(a.cost, b.cost) })

@@ -1,6 +1,8 @@
 package collective
 
 import (
+	"math/bits"
+
 	"fabriclab/algorithms/pattern"
 	"fabriclab/engine"
 )
@@ -77,16 +79,59 @@ func (j job) disseminationBarrier() engine.Time {
 
 func (j job) treeBarrier() engine.Time { return Times(2, j.knomialBcast()) }
 
+// widest returns the size of the largest full subtree under the root of a k-nomial tree of count ranks.
+func (j job) widest(count int) int {
+	width := 1
+	for width <= (count-1)/j.k {
+		width *= j.k
+	}
+	return width
+}
+
+// descent is the slowest way down a k-nomial tree of count ranks, where size gives the bytes for a subtree.
+// It leads to the root's last full child, to a ragged one after that, or to one of its lower children.
+func (j job) descent(count int, size func(subtree int) int) engine.Time {
+	if count == 1 {
+		return 0
+	}
+	width := j.widest(count)
+	full, ragged, below := count/width-1, count%width, j.descent(width, size)
+	var slowest engine.Time
+	if full > 0 {
+		slowest = Times(full-1, j.turn(size(width))) + j.message(size(width)) + below
+	}
+	busy := Times(full, j.turn(size(width)))
+	if ragged > 0 {
+		slowest = max(slowest, busy+j.message(size(ragged))+j.descent(ragged, size))
+		busy += j.turn(size(ragged))
+	}
+	if width > 1 {
+		slowest = max(slowest, busy+below)
+	}
+	return min(slowest, engine.Horizon)
+}
+
+// ascent is the slowest way up a binomial tree, whose root takes its last child after all the others.
+func (j job) ascent(count int, size func(subtree int) int, combining engine.Time) engine.Time {
+	if count == 1 {
+		return 0
+	}
+	j.k = 2
+	width := j.widest(count)
+	others, bytes := j.ascent(width, size, combining), size(count-width)
+	last := others
+	if count < 2*width {
+		last = j.ascent(count-width, size, combining)
+	}
+	return min(max(last+j.message(bytes)+combining, others+j.absorb(bytes, combining)), engine.Horizon)
+}
+
 func (j job) knomialBcast() engine.Time {
 	size, further := j.segments()
-	var first engine.Time
-	children := 0
+	first, children := j.descent(j.p, func(int) int { return size }), 0
 	for step := 1; step < j.p; step *= min(j.k, j.p) {
-		peers := min(j.k-1, (j.p-1)/step)
-		first += j.message(size) + Times(peers-1, j.turn(size))
-		children += peers
+		children += min(j.k-1, (j.p-1)/step)
 	}
-	first = max(first, j.message(size)+Times(children-1, j.turn(size)))
 	return first + Times(further, max(Times(children, j.turn(size)), j.stream(size, max(children-j.k+1, 0))))
 }
 
@@ -95,9 +140,15 @@ func (j job) linearBcast() engine.Time   { j.k = j.p; return j.knomialBcast() }
 
 func (j job) binaryBcast() engine.Time {
 	size, further := j.segments()
-	// The slowest leaf is reached through second children, or is the leftmost of a last level that is not full.
-	levels, full := pattern.Rounds(j.p+1, 2)-1, pattern.Rounds(j.p+2, 2)-2
-	first := max(Times(levels, j.message(size)), Times(full, j.message(size)+j.turn(size)))
+	// Counted from 1, a rank's bits after the first spell its way down, with a 1 for each second child.
+	// The slowest is the last rank, or one that leaves that way once and then takes only second children.
+	reach := func(rank uint) engine.Time {
+		return Times(bits.Len(rank)-1, j.message(size)) + Times(bits.OnesCount(rank)-1, j.turn(size))
+	}
+	first := reach(uint(j.p))
+	for rank := uint(j.p); rank != 0; rank &= rank - 1 {
+		first = max(first, reach(max(rank-1, 1)))
+	}
 	return first + Times(further, j.stream(size, min(j.p-1, 2)))
 }
 
@@ -114,33 +165,36 @@ func (j job) scatterAllgatherBcast() engine.Time {
 	return scatter + Times(j.p-1, j.round(j.share(j.p)))
 }
 
-// absorb is the time between vectors at a rank that receives and combines them one by one.
-func (j job) absorb(size int) engine.Time {
+// absorb is the time between vectors at a rank that receives them one by one, and spends some time combining each.
+func (j job) absorb(size int, combining engine.Time) engine.Time {
 	if size > j.EagerLimit && j.handshake > 0 {
-		return j.message(size) - j.SendOverhead - j.flight + j.reduce(size)
+		return j.message(size) - j.SendOverhead - j.flight + combining
 	}
-	return max(j.Gap+j.bytes(size), j.intake(size)+j.reduce(size))
+	return max(j.Gap+j.bytes(size), j.intake(size)+combining)
+}
+
+// absorbEarly is absorb for a vector that has come before its receive, and so may have to be copied into place.
+func (j job) absorbEarly(size int) engine.Time {
+	if j.Receive == "dma" && size <= j.EagerLimit {
+		return max(j.absorb(size, j.reduce(size)), j.intake(size)+j.copy(size)+j.reduce(size))
+	}
+	return j.absorb(size, j.reduce(size))
 }
 
 func (j job) linearReduce() engine.Time {
-	each := j.absorb(j.n)
-	if j.Receive == "dma" && j.n <= j.EagerLimit {
-		// All but the first arrive before their receive, and must be copied into place.
-		each = max(each, j.intake(j.n)+j.copy(j.n)+j.reduce(j.n))
-	}
-	return j.message(j.n) + j.reduce(j.n) + Times(j.p-2, each)
+	return j.message(j.n) + j.reduce(j.n) + Times(j.p-2, j.absorbEarly(j.n))
 }
 
 func (j job) binomialReduce() engine.Time {
 	size, further := j.segments()
-	return Times(j.lg(), j.message(size)+j.reduce(size)) + Times(further, Times(j.lg(), j.absorb(size)))
+	return j.ascent(j.p, func(int) int { return size }, j.reduce(size)) + Times(further, Times(j.lg(), j.absorbEarly(size)))
 }
 
 func (j job) pipelineReduce() engine.Time {
 	size, further := j.segments()
-	period := max(j.absorb(size), j.stream(size, 1), j.intake(size)+j.reduce(size)+j.SendOverhead)
+	period := max(j.absorb(size, j.reduce(size)), j.stream(size, 1), j.intake(size)+j.reduce(size)+j.SendOverhead)
 	if size > j.EagerLimit && j.handshake > 0 {
-		period = j.absorb(size) + j.turn(size)
+		period = j.absorb(size, j.reduce(size)) + j.turn(size)
 	}
 	return Times(j.p-1, j.message(size)+j.reduce(size)) + Times(further, period) + j.backlog(size, further)
 }
@@ -217,5 +271,8 @@ func (j job) linearGather() engine.Time {
 
 func (j job) linearScatter() engine.Time { return j.message(j.n) + Times(j.p-2, j.gap(j.n)) }
 
-// binomialBlocks is the binomial gather and scatter.
-func (j job) binomialBlocks() engine.Time { return j.copy(j.n) + j.doubling(j.n, j.p) }
+func (j job) blocksOf(ranks int) int { return ranks * j.n }
+
+func (j job) binomialScatter() engine.Time { j.k = 2; return j.copy(j.n) + j.descent(j.p, j.blocksOf) }
+
+func (j job) binomialGather() engine.Time { return j.copy(j.n) + j.ascent(j.p, j.blocksOf, 0) }

@@ -9,6 +9,7 @@ import (
 	"fabriclab/engine/units"
 	"fabriclab/fabric"
 	"fabriclab/fabric/machine"
+	"fabriclab/fabric/topology"
 )
 
 // model prices messages as if each were alone on a healthy network. The costs of all algorithms are built from it.
@@ -18,13 +19,14 @@ type model struct {
 	alpha     engine.Time
 	beta      engine.Pace
 	handshake engine.Time
+	shape     topology.Shape
 	choices   map[question]*verdict
 }
 
 func modelOf(f *fabric.Fabric) *model { return fabric.Layer(f, newModel) }
 
 func newModel(f *fabric.Fabric) *model {
-	m := &model{Machine: f.Machine, flight: f.Machine.Latency, choices: map[question]*verdict{}}
+	m := &model{Machine: f.Machine, flight: f.Machine.Latency, shape: f.Topology.Shape(), choices: map[question]*verdict{}}
 	if m.beta = m.GapPerByte; m.Receive == "cpu" {
 		m.beta = max(m.beta, m.OverheadPerByte)
 	} else {
