@@ -16,7 +16,7 @@ type Coroutine struct {
 
 // Prefetch starts loading the frames that the body will return through.
 func (c *Coroutine) Prefetch() {
-	const below, above = 448, 768
+	const below, above = 768, 576
 	prefetch(c.top-below, below+above)
 }
 
@@ -28,8 +28,17 @@ func (c *Coroutine) Start(body func()) {
 	c.next, c.stop = iter.Pull(func(yield func(struct{}) bool) {
 		defer absorbUnwinding()
 		c.yield = yield
+		growStack(0)
 		body()
 	})
+}
+
+// growStack makes Go double a new stack now, while there are hardly any frames to move.
+//
+//go:noinline
+func growStack(at int) byte {
+	var frame [1280]byte
+	return frame[at]
 }
 
 func absorbUnwinding() {

@@ -61,7 +61,8 @@ func (l *Line) promote(s *Sim, free Time) {
 	case p.inOrder.length == 0 || len(p.rest) > 0 && p.rest[0].ticket < p.inOrder.peek().ticket:
 		next = p.rest.pop()
 	default:
-		next = p.inOrder.pop()
+		next = *p.inOrder.peek()
+		p.inOrder.drop()
 	}
 	l.leader = next.ticket
 	s.Requeue(free, next.ticket, next.handler)

@@ -43,6 +43,8 @@ type queue struct {
 	tails [runCount]key
 	runs  [runCount]run
 	rest  heap
+	first int // the least of the heads
+	used  int // heads from here on are all never
 }
 
 func newQueue() queue {
@@ -54,49 +56,54 @@ func newQueue() queue {
 }
 
 func (q *queue) push(e event) {
-	for i := range q.tails {
-		if e.before(q.tails[i]) {
-			continue
-		}
-		r := &q.runs[i]
-		if r.length == 0 {
-			q.heads[i] = e.key
-		}
-		r.push(e)
-		q.tails[i] = e.key
-		return
+	i := 0
+	for i < runCount && e.before(q.tails[i]) {
+		i++
 	}
-	q.rest.push(e)
-	q.heads[runCount] = q.rest[0].key
+	if i == runCount {
+		q.rest.push(e)
+	} else {
+		q.runs[i].push(e)
+		q.tails[i] = e.key
+	}
+	if e.before(q.heads[i]) {
+		if q.heads[i] = e.key; e.before(q.heads[q.first]) {
+			q.first = i
+		}
+		q.used = max(q.used, i+1)
+	}
 }
 
-// pop returns an event with a nil handler when the queue is empty.
-func (q *queue) pop() event {
-	best := 0
-	for i := 1; i <= runCount; i++ {
-		if q.heads[i].before(q.heads[best]) {
-			best = i
+// pop returns a nil handler when the queue is empty.
+func (q *queue) pop() (popped key, h Handler) {
+	i := q.first
+	if popped = q.heads[i]; popped.at == never.at {
+		return popped, nil
+	}
+	q.heads[i] = never
+	if i == runCount {
+		if h = q.rest.pop().handler; len(q.rest) > 0 {
+			q.heads[i] = q.rest[0].key
 		}
-	}
-	if q.heads[best].at == never.at {
-		return event{}
-	}
-	if best == runCount {
-		e := q.rest.pop()
-		q.heads[best] = never
-		if len(q.rest) > 0 {
-			q.heads[best] = q.rest[0].key
-		}
-		return e
-	}
-	r := &q.runs[best]
-	e := r.pop()
-	if r.length == 0 {
-		q.heads[best], q.tails[best] = never, key{}
 	} else {
-		q.heads[best] = r.peek().key
+		r := &q.runs[i]
+		if h = r.peek().handler; r.drop() {
+			q.heads[i] = r.peek().key
+			r.prefetch()
+		} else {
+			q.tails[i] = key{}
+		}
 	}
-	return e
+	for q.used > 1 && q.heads[q.used-1].at == never.at {
+		q.used--
+	}
+	for other := range q.heads[:q.used] {
+		if q.heads[other].before(q.heads[i]) {
+			i = other
+		}
+	}
+	q.first = i
+	return popped, h
 }
 
 // run is a FIFO in a ring whose size is a power of two.
@@ -115,11 +122,21 @@ func (r *run) push(e event) {
 	r.length++
 }
 
-func (r *run) pop() event {
-	e := r.ring[r.first]
+// drop removes the first event, and reports whether any remain.
+func (r *run) drop() bool {
 	r.first = (r.first + 1) & (len(r.ring) - 1)
 	r.length--
-	return e
+	return r.length > 0
+}
+
+// prefetch warms the handlers that are coming, in a run too long for them to be in the cache.
+func (r *run) prefetch() {
+	const long, ahead = 4096, 6
+	if r.length > long {
+		if h, ok := r.ring[(r.first+ahead)&(len(r.ring)-1)].handler.(Prefetcher); ok {
+			h.Prefetch()
+		}
+	}
 }
 
 //go:noinline

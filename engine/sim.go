@@ -80,13 +80,13 @@ func (s *Sim) AfterEvent(h Handler) { s.epilogue = h }
 // Advance handles up to n events, and reports whether more may remain.
 func (s *Sim) Advance(n int) bool {
 	for ; n > 0 && !s.halted; n-- {
-		e := s.queue.pop()
-		if e.handler == nil {
+		next, h := s.queue.pop()
+		if h == nil {
 			return false
 		}
-		s.now, s.current = e.at, e.ticket
+		s.now, s.current = next.at, next.ticket
 		s.fired++
-		e.handler.Fire()
+		h.Fire()
 		if h := s.epilogue; h != nil {
 			s.epilogue = nil
 			h.Fire()

@@ -13,6 +13,7 @@ const ranksTold = 8
 
 // Strand marks a rank without a coroutine as waiting for good, so that it is part of the deadlock.
 func (r *Rank) Strand(w Waiter) {
+	r.ownThread()
 	r.stopped, r.cause = r.End()
 	r.state, r.waiter = blocked, w
 	if r.Fabric.Log != nil {

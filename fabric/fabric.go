@@ -40,8 +40,8 @@ type Fabric struct {
 
 	ranks       []Rank
 	forks       []*Rank
-	scheduled   *Rank // the latest to be
 	main        func(*Rank)
+	blank       thread
 	network     network
 	noise       noise
 	layers      []any
@@ -62,7 +62,6 @@ func New(m *machine.Machine, ranks int, options Options) (*Fabric, error) {
 	for id := range f.ranks {
 		f.ranks[id].init(f, id)
 	}
-	f.scheduled = &f.ranks[0]
 	if err := f.buildNetwork(); err != nil {
 		return nil, err
 	}
@@ -87,8 +86,9 @@ func (f *Fabric) Recording() bool { return f.Log != nil }
 // Launch runs main on every rank, as mpirun does.
 func (f *Fabric) Launch(main func(*Rank)) {
 	f.main = main
+	threads := make([]thread, f.Size())
 	for id := range f.ranks {
-		f.ranks[id].state = scheduled
+		f.ranks[id].state, f.ranks[id].thread = scheduled, &threads[id]
 		f.Sim.At(0, (*launching)(&f.ranks[id]))
 	}
 }

@@ -95,6 +95,9 @@ func (m *Message) Fire() {
 	}
 }
 
+// Prefetch implements engine.Prefetcher.
+func (m *Message) Prefetch() { engine.Prefetch(m.To.rank) }
+
 // charged is the bytes that cost time after the first; an empty message costs as one byte does.
 func charged(size int) int { return max(size-1, 0) }
 

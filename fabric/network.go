@@ -1,6 +1,8 @@
 package fabric
 
 import (
+	"slices"
+
 	"fabriclab/engine"
 	"fabriclab/engine/input"
 	"fabriclab/engine/trace"
@@ -12,9 +14,8 @@ import (
 // network carries packets over the links of a routed topology.
 type network struct {
 	links        []link // nil on the ideal network
-	pairs        map[uint64]*pair
+	pairs        pairs
 	route        []int32
-	sparePairs   engine.Pool[pair]
 	sparePackets engine.Pool[packet]
 	linkChanges  map[int32][]machine.Change
 }
@@ -27,13 +28,6 @@ type link struct {
 	bytes       int
 	busy        engine.Time
 	id, backlog int32
-}
-
-// pair is a source and a destination, for as long as they have packets under way.
-type pair struct {
-	key     uint64
-	hops    []hop
-	packets int
 }
 
 // hop holds one pair's packets that wait for one link.
@@ -60,7 +54,10 @@ type packet struct {
 func (f *Fabric) buildNetwork() error {
 	n := &f.network
 	if count := f.Topology.LinkCount(); count > 0 {
-		n.links, n.pairs = make([]link, count), map[uint64]*pair{}
+		n.links, n.pairs = make([]link, count), newPairs(f.Size())
+		for id := range n.links {
+			n.links[id].fabric, n.links[id].id = f, int32(id)
+		}
 	}
 	for _, change := range f.Machine.Changes {
 		if change.Link == "" {
@@ -92,22 +89,15 @@ func (f *Fabric) LinkLoad(id int) (int, engine.Time) {
 // inject starts a message's first packet at a time, and returns its route's length.
 func (f *Fabric) inject(m *Message, leaves engine.Time) int {
 	n := &f.network
-	from, to := m.From.rank.ID, m.To.rank.ID
-	key := uint64(from)<<32 | uint64(to)
-	route := n.pairs[key]
+	from, to := int32(m.From.rank.ID), int32(m.To.rank.ID)
+	route := n.pairs.find(from, to)
 	if route == nil {
-		route = n.sparePairs.Get()
-		route.key, route.hops = key, route.hops[:0]
-		n.route = f.Topology.Route(n.route[:0], from, to)
-		if cap(route.hops) < len(n.route) {
-			route.hops = make([]hop, 0, max(len(n.route), 2*cap(route.hops)))
+		route = n.pairs.open(from, to)
+		n.route = f.Topology.Route(n.route[:0], int(from), int(to))
+		route.hops = slices.Grow(route.hops[:0], len(n.route))[:len(n.route)]
+		for i, id := range n.route {
+			route.hops[i].link = &n.links[id]
 		}
-		for _, id := range n.route {
-			l := &n.links[id]
-			l.fabric, l.id = f, id
-			route.hops = append(route.hops, hop{link: l})
-		}
-		n.pairs[key] = route
 	}
 	f.emit(m, route, leaves, 0, f.Sim.NewTicket())
 	return len(route.hops)
@@ -148,8 +138,7 @@ func (p *packet) arrive() {
 	}
 	f.network.sparePackets.Put(p)
 	if route.packets--; route.packets == 0 {
-		delete(f.network.pairs, route.key)
-		f.network.sparePairs.Put(route)
+		f.network.pairs.close(route)
 	}
 }
 

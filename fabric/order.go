@@ -78,6 +78,7 @@ func (f *Fabric) TrackOrder() { f.tracksOrder = true }
 // Clock returns the rank's live clock, to look at and not to keep. Its own entry is the tick of its present acts.
 func (r *Rank) Clock() Clock {
 	if r.clock == nil && r.Fabric.tracksOrder {
+		r.ownThread()
 		r.clock = make(Clock, r.Size())
 		r.clock[r.ID] = 1
 	}

@@ -24,23 +24,31 @@ type Rank struct {
 	// Source tells where the program is. Without one, no lines are known.
 	Source Source
 
-	state     rankState
-	cause     trace.Step    // what the program's next act follows from
+	state rankState
+	cause trace.Step // what the program's next act follows from
+	*thread
+	usual *Port // its node's first, which a fork shares
+	node
+}
+
+// thread is the state of a rank's program. The million ranks of a GOAL
+// schedule share one blank thread, until ownThread has something to write.
+type thread struct {
+	coroutine engine.Coroutine
 	ticket    engine.Ticket // the place in line that its resumption gave it
 	stopped   engine.Time   // when it last blocked, or finished
 	waiter    Waiter
-	coroutine engine.Coroutine
-	successor *Rank // scheduled next after it, and so the likeliest to resume next
-	usual     *Port // its node's first, which a fork shares
-	node
-	place  *trace.Place
-	call   string
-	clock  Clock
-	output []byte
+	place     *trace.Place
+	call      string
+	clock     Clock
+	output    []byte
 }
 
-// cachedRanks is about how many ranks a processor's cache holds without help.
-const cachedRanks = 128
+func (r *Rank) ownThread() {
+	if r.thread == &r.Fabric.blank {
+		r.thread = new(thread)
+	}
+}
 
 // Source locates a running program. Each language has its own.
 type Source interface {
@@ -66,7 +74,7 @@ type Wait struct {
 func (w Wait) Describe() Wait { return w }
 
 func (r *Rank) init(f *Fabric, id int) {
-	r.ID, r.Fabric = id, f
+	r.ID, r.Fabric, r.thread = id, f, &f.blank
 	r.port = Port{rank: r, cpu: &r.cpu, nic: &r.nic}
 	r.usual = &r.port
 }
@@ -88,7 +96,7 @@ func (l *launching) Fire() {
 // that shares the rank's CPU and NIC. It runs at once, up to its first pause.
 func (r *Rank) Fork(body func(*Rank)) {
 	f := r.Fabric
-	fork := &Rank{ID: r.ID, Fabric: f, usual: r.usual, state: running, cause: r.cause, place: r.place, call: r.call, clock: r.Stamp()}
+	fork := &Rank{ID: r.ID, Fabric: f, usual: r.usual, state: running, cause: r.cause, thread: &thread{place: r.place, call: r.call, clock: r.Stamp()}}
 	fork.coroutine.Start(func() {
 		body(fork)
 		fork.state = finished
@@ -115,11 +123,13 @@ func (r *Rank) Fire() {
 		r.record(trace.Wake, "")
 	}
 	r.waiter = nil
-	if next := r.successor; next != nil {
-		next.coroutine.Prefetch()
-		engine.Prefetch(next.successor)
-	}
 	r.coroutine.Resume()
+}
+
+// Prefetch implements engine.Prefetcher.
+func (r *Rank) Prefetch() {
+	engine.Prefetch(r)
+	r.coroutine.Prefetch()
 }
 
 // Now returns the simulated time.
@@ -171,9 +181,6 @@ func (r *Rank) schedule(at engine.Time) {
 		at, r.cause = r.usual.cpu.free, r.usual.cpu.last
 	}
 	r.state = scheduled
-	if f := r.Fabric; len(f.ranks) > cachedRanks {
-		f.scheduled.successor, f.scheduled = r, r
-	}
 	r.Fabric.Sim.At(r.usual.cpuEnd(at, 0), r)
 }
 
@@ -241,26 +248,3 @@ func (r *Rank) End() (engine.Time, trace.Step) {
 	}
 	return end, step
 }
-
-// setup is the one-time work before the clock starts.
-type setup struct {
-	arrived int
-	end     engine.Time
-}
-
-// EndSetup waits, at no cost, until every rank has called it. The run's times count from that instant.
-func (r *Rank) EndSetup() {
-	f := r.Fabric
-	if f.setup.arrived++; f.setup.arrived == f.Size() {
-		f.setup.end, f.Messages, f.Bytes = r.Now(), 0, 0
-		for id := range f.ranks {
-			f.ranks[id].Wake(r.cause)
-		}
-	}
-	for f.setup.arrived < f.Size() {
-		r.Block(Wait{For: "for the other ranks to finish setting up", Anyone: true})
-	}
-}
-
-// SetupEnd returns the instant from which the run's times count.
-func (f *Fabric) SetupEnd() engine.Time { return f.setup.end }

@@ -44,7 +44,10 @@ func (r *Rank) Place() *trace.Place { return r.place }
 func (r *Rank) Call() string { return r.call }
 
 // SetCall names the call and line of a rank that has no program of its own to ask.
-func (r *Rank) SetCall(name string, place *trace.Place) { r.call, r.place = name, place }
+func (r *Rank) SetCall(name string, place *trace.Place) {
+	r.ownThread()
+	r.call, r.place = name, place
+}
 
 // Retire shows that a rank without a coroutine has nothing left to do.
 func (r *Rank) Retire() { r.record(trace.Finish, "") }

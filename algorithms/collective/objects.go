@@ -30,11 +30,11 @@ func beginObjects(c *mpi.Comm, name string, root int, op string) *mpi.Comm {
 }
 
 func receiveObject(c *mpi.Comm, source int) fabric.Buffer {
-	return c.Recv(mpi.Elastic, source, tag).Data
+	return c.Recv(mpi.Elastic, source, tag).Data()
 }
 
 func swapObjects(c *mpi.Comm, out fabric.Buffer, dest, source int) fabric.Buffer {
-	return c.Sendrecv(out, dest, tag, mpi.Elastic, source, tag).Data
+	return c.Sendrecv(out, dest, tag, mpi.Elastic, source, tag).Data()
 }
 
 // BcastObject returns the root's object on every rank, by a binomial tree.

@@ -41,7 +41,7 @@ func (c *Comm) Ssend(b fabric.Buffer, dest, tag int) {
 func (c *Comm) Isend(b fabric.Buffer, dest, tag int) *Request {
 	c.enter("Isend", dest, tag, b.Size())
 	q := c.handOver(c.send(b, dest, tag, false))
-	if e := c.endpoint; q.done && dest != ProcNull {
+	if e := c.endpoint; q.done && dest != ProcNull && !c.Fabric.Checked {
 		// One request stands for all that are already done, so that a million cost no memory.
 		if e.sent == nil {
 			e.sent = q

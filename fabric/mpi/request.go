@@ -10,9 +10,16 @@ import (
 // Status describes a received or probed message.
 type Status struct {
 	Source, Tag int
-	Size        int // bytes
-	// Data is what a receive into Elastic got.
-	Data fabric.Buffer
+	Size        int            // bytes
+	data        *fabric.Buffer // behind a pointer, so that a Status fits in registers
+}
+
+// Data returns what a receive into Elastic got.
+func (s Status) Data() fabric.Buffer {
+	if s.data == nil {
+		return fabric.Buffer{}
+	}
+	return *s.data
 }
 
 // outcome is a Status as a Request keeps it, small because there may be millions.
@@ -26,7 +33,7 @@ func (s Status) outcome() outcome { return outcome{int32(s.Source), int32(s.Tag)
 func (q *Request) status() Status {
 	status := Status{Source: int(q.outcome.source), Tag: int(q.outcome.tag), Size: q.outcome.size}
 	if q.elastic {
-		status.Data = q.buffer
+		status.data = new(q.buffer)
 	}
 	return status
 }
@@ -162,9 +169,16 @@ func (e *endpoint) suspend(resumed bool, count int, requests []*Request) bool {
 	return true
 }
 
+// enter marks a call that completes requests, unless it is a detail of a collective that a user's program called.
+func (q *Request) enter(name string) {
+	if r := q.endpoint.rank; !r.Fabric.Checked || !isCollective(q.envelope.Context) {
+		r.Enter(name, trace.None, trace.None, trace.None)
+	}
+}
+
 // Wait blocks until the request is complete.
 func (q *Request) Wait() Status {
-	q.endpoint.rank.Enter("Wait", trace.None, trace.None, trace.None)
+	q.enter("Wait")
 	q.endpoint.await(1, q)
 	return q.retire()
 }
@@ -172,7 +186,7 @@ func (q *Request) Wait() Status {
 // Test completes the request if it can be, at the cost of one poll.
 func (q *Request) Test() (Status, bool) {
 	r := q.endpoint.rank
-	r.Enter("Test", trace.None, trace.None, trace.None)
+	q.enter("Test")
 	r.Poll()
 	if !q.endpoint.notices(1, q) {
 		return Status{}, false
@@ -225,7 +239,7 @@ func Waitall(requests ...*Request) {
 		return
 	}
 	e := requests[0].endpoint
-	e.rank.Enter("Waitall", trace.None, trace.None, trace.None)
+	requests[0].enter("Waitall")
 	e.await(len(requests), requests...)
 	for _, q := range requests {
 		q.pay()
@@ -236,7 +250,7 @@ func Waitall(requests ...*Request) {
 // Waitany blocks until one of at least one request is complete, and returns its index.
 func Waitany(requests ...*Request) (int, Status) {
 	e := requests[0].endpoint
-	e.rank.Enter("Waitany", trace.None, trace.None, trace.None)
+	requests[0].enter("Waitany")
 	e.awaitAny(requests)
 	chosen := e.choose(requests)
 	return chosen, requests[chosen].retire()

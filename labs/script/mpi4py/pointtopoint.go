@@ -89,5 +89,5 @@ func refuseRankAsRoom(call *bind.Call) {
 
 func received(call *bind.Call, statusArg int, status mpi.Status) starlark.Value {
 	setStatus(call, statusArg, status)
-	return undump(call.Rank, status.Data)
+	return undump(call.Rank, status.Data())
 }

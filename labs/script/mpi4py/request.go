@@ -79,7 +79,7 @@ func objects(call *bind.Call, all []mpi.Status) starlark.Value {
 	if all == nil {
 		return starlark.None
 	}
-	return undumpEach(call, bind.Map(all, func(status mpi.Status) fabric.Buffer { return status.Data }))
+	return undumpEach(call, bind.Map(all, func(status mpi.Status) fabric.Buffer { return status.Data() }))
 }
 
 // outcome is what a wait or a test gives in its two forms. The lowercase one adds the objects.
@@ -110,7 +110,7 @@ func one(call *bind.Call, statusArg int, status mpi.Status, done bool, results .
 	if done {
 		setStatus(call, statusArg, status)
 	}
-	return outcome{results, func() starlark.Value { return undump(call.Rank, status.Data) }}
+	return outcome{results, func() starlark.Value { return undump(call.Rank, status.Data()) }}
 }
 
 func many(call *bind.Call, all []mpi.Status, results ...starlark.Value) outcome {
