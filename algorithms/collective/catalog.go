@@ -34,6 +34,8 @@ type Algorithm struct {
 	splits bool
 	// folds marks an algorithm that needs a power of two of ranks, and folds the others into it.
 	folds bool
+	// tree marks a formula that is for a full tree, while the cost follows the real one.
+	tree bool
 	// ordered names the stand-in for an algorithm whose operator must commute.
 	ordered string
 }
@@ -47,16 +49,16 @@ var hosted = []*Algorithm{
 	{Kind: KindBarrier, Name: "recursive-doubling", Summary: "partners one bit apart signal each other", folds: true,
 		run: recursiveDoublingAllreduce, cost: job.recursiveDoublingAllreduce, formula: "lg p α"},
 	{Kind: KindBarrier, Name: "tree", Summary: "arrivals go up a k-nomial tree, and the release comes down", Radix: 4,
-		run: treeBarrier, cost: job.treeBarrier, formula: "2 ⌈log_k p⌉ (α + (k-2) gap)"},
+		tree: true, run: treeBarrier, cost: job.treeBarrier, formula: "2 ⌈log_k p⌉ (α + (k-2) gap)"},
 
 	{Kind: KindBcast, Name: "linear", Summary: "the root sends to every rank in turn",
 		run: linearBcast, cost: job.linearBcast, formula: "α + nβ + (p-2) (gap + nβ)"},
 	{Kind: KindBcast, Name: "binomial", Summary: "the ranks that have the data double each round", Segmented: true,
-		run: binomialBcast, cost: job.binomialBcast, formula: "⌈lg p⌉ (α + nβ)"},
+		tree: true, run: binomialBcast, cost: job.binomialBcast, formula: "⌈lg p⌉ (α + nβ)"},
 	{Kind: KindBcast, Name: "knomial", Summary: "the ranks that have the data grow by the radix each round", Radix: 4, Segmented: true,
-		run: knomialBcast, cost: job.knomialBcast, formula: "⌈log_k p⌉ (α + (k-2) gap + (k-1) nβ)"},
+		tree: true, run: knomialBcast, cost: job.knomialBcast, formula: "⌈log_k p⌉ (α + (k-2) gap + (k-1) nβ)"},
 	{Kind: KindBcast, Name: "binary", Summary: "each rank passes the data to two children", Segmented: true,
-		run: binaryBcast, cost: job.binaryBcast, formula: "⌊lg p⌋ (α + gap + 2nβ)"},
+		tree: true, run: binaryBcast, cost: job.binaryBcast, formula: "⌊lg p⌋ (α + gap + 2nβ)"},
 	{Kind: KindBcast, Name: "pipeline", Summary: "segments stream along a chain", Segmented: true, Segment: usualSegment,
 		run: pipelineBcast, cost: job.pipelineBcast, formula: "(p-1) (α + nβ)"},
 	{Kind: KindBcast, Name: "scatter-allgather", Summary: "each rank gets one piece, and then all swap pieces",
@@ -65,7 +67,7 @@ var hosted = []*Algorithm{
 	{Kind: KindReduce, Name: "linear", Summary: "the root receives and combines every vector",
 		run: linearReduce, cost: job.linearReduce, formula: "α + (p-2) gap + (p-1) n (β + γ)"},
 	{Kind: KindReduce, Name: "binomial", Summary: "the ranks with partial results halve each round", Segmented: true,
-		run: binomialReduce, cost: job.binomialReduce, formula: "⌈lg p⌉ (α + nβ + nγ)"},
+		tree: true, run: binomialReduce, cost: job.binomialReduce, formula: "⌈lg p⌉ (α + nβ + nγ)"},
 	{Kind: KindReduce, Name: "pipeline", Summary: "segments stream along a chain, and each rank adds its own", Segmented: true, Segment: usualSegment, splits: true,
 		run: pipelineReduce, cost: job.pipelineReduce, formula: "(p-1) (α + nβ + nγ)"},
 	{Kind: KindReduce, Name: "rabenseifner", Summary: "a reduce-scatter by halving, and then a gather", splits: true, folds: true,
@@ -95,11 +97,11 @@ var hosted = []*Algorithm{
 	{Kind: KindGather, Name: "linear", Summary: "every rank sends straight to the root",
 		run: linearGather, cost: job.linearGather, formula: "α + (p-2) gap + (p-1) nβ"},
 	{Kind: KindGather, Name: "binomial", Summary: "each rank sends its whole subtree's blocks up",
-		run: binomialGather, cost: job.binomialGather, formula: "⌈lg p⌉ α + (p-1) nβ"},
+		tree: true, run: binomialGather, cost: job.binomialGather, formula: "⌈lg p⌉ α + (p-1) nβ"},
 	{Kind: KindScatter, Name: "linear", Summary: "the root sends every rank its block",
 		run: linearScatter, cost: job.linearScatter, formula: "α + (p-2) gap + (p-1) nβ"},
 	{Kind: KindScatter, Name: "binomial", Summary: "each child gets its whole subtree's blocks",
-		run: binomialScatter, cost: job.binomialScatter, formula: "⌈lg p⌉ α + (p-1) nβ"},
+		tree: true, run: binomialScatter, cost: job.binomialScatter, formula: "⌈lg p⌉ α + (p-1) nβ"},
 
 	{Kind: KindReduceScatter, Name: "ring", Summary: "each piece goes once round a ring, ending at its owner", ordered: "recursive-halving",
 		run: ringReduceScatter, cost: job.ringReduceScatter, formula: "(p-1) α + (p-1)/p n (β + γ)"},

@@ -32,7 +32,16 @@ func (j job) stream(size, children int) engine.Time {
 		// A send cannot start while the CPU takes in the next segment.
 		return j.intake(size) + Times(children, j.turn(size))
 	}
-	return max(Times(children, j.turn(size)), j.intake(size)+Times(children, j.SendOverhead))
+	return j.paced(size, Times(children, j.turn(size)), j.intake(size)+Times(children, j.SendOverhead))
+}
+
+// paced is the time between segments that take so long in the network and in a CPU. A CPU
+// that is the slower falls behind, and must then copy each eager segment into place as well.
+func (j job) paced(size int, network, cpu engine.Time) engine.Time {
+	if cpu > network && j.Receive == "dma" && size <= j.EagerLimit {
+		return cpu + j.copy(size)
+	}
+	return max(network, cpu)
 }
 
 // backlog estimates what a chain loses where CPUs receive. Its head sends faster than the
@@ -192,7 +201,7 @@ func (j job) binomialReduce() engine.Time {
 
 func (j job) pipelineReduce() engine.Time {
 	size, further := j.segments()
-	period := max(j.absorb(size, j.reduce(size)), j.stream(size, 1), j.intake(size)+j.reduce(size)+j.SendOverhead)
+	period := max(j.absorb(size, j.reduce(size)), j.paced(size, j.turn(size), j.intake(size)+j.reduce(size)+j.SendOverhead))
 	if size > j.EagerLimit && j.handshake > 0 {
 		period = j.absorb(size, j.reduce(size)) + j.turn(size)
 	}

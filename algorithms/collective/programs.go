@@ -73,6 +73,9 @@ func (c Choice) drive(w *Workload) (*Driver, error) {
 	if !isPowerOfTwo(w.Size()) && c.Algorithm.folds {
 		formula += ", and the messages that fold p to a power of two"
 	}
+	if c.Algorithm.tree && !isPowerOfTwo(w.Size()) {
+		formula += ", less what the tree's missing ranks save"
+	}
 	return &Driver{
 		Call:    func(r *fabric.Rank, call *Call) { c.run(mpi.World(r).Inner(), call) },
 		Model:   func(size int) engine.Time { return m.cost(c, w.Size(), size) },

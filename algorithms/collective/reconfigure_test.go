@@ -159,3 +159,24 @@ func FuzzRulesSurviveBeingWritten(f *testing.F) {
 		}
 	})
 }
+
+// Each case once led the model astray: a ragged tree, a shared link, or a CPU that falls behind its segments.
+func TestTheModelsChoiceIsCloseToTheBest(t *testing.T) {
+	for _, c := range []struct {
+		kind, machine string
+		ranks, size   int
+	}{
+		{"gather", "infiniband", 7, 8}, {"scatter", "loggp", 13, 8}, {"bcast", "loggp", 13, 256}, {"reduce", "redstorm", 13, 8},
+		{"allgather", "redstorm", 32, 1 << 16}, {"reduce-scatter", "redstorm", 16, 1 << 20},
+		{"reduce", "infiniband", 13, 1 << 16}, {"reduce", "infiniband", 8, 1 << 15}, {"bcast", "redstorm", 4, 1 << 15},
+	} {
+		s := scenario.Scenario{Program: c.kind + "/auto", Machine: c.machine, Ranks: c.ranks, TimingOnly: true, Params: []string{fmt.Sprint("size=", c.size)}}
+		auto := verified(t, s).Time
+		for _, a := range collective.Algorithms(collective.Kind(c.kind), nil) {
+			s.Program = a.Program()
+			if fixed := verified(t, s).Time; auto > fixed+fixed/20 {
+				t.Errorf("%s takes %v, and auto %v", s.Command("run"), fixed, auto)
+			}
+		}
+	}
+}
