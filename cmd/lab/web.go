@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fabriclab/algorithms"
+	"fabriclab/engine/input"
 	"fabriclab/labs/course"
 	"fabriclab/labs/debugger"
 	"fabriclab/ui/web"
@@ -74,6 +75,11 @@ func findCourse(args []string, options *web.Options) (_ []string, err error) {
 func serveUntilInterrupted(cmd *cobra.Command, d *debugger.Debugger, options web.Options, open bool) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	rerunOnSave := d.WatchFiles(func() {
+		if err := d.Reload(); err != nil {
+			cmd.PrintErrf("The page keeps the old run: %s\n", input.Visible(err.Error()))
+		}
+	})
 	server, err := web.Serve(d, options)
 	if err != nil {
 		return fmt.Errorf("--addr: %w", err)
@@ -85,6 +91,6 @@ func serveUntilInterrupted(cmd *cobra.Command, d *debugger.Debugger, options web
 	if open && server.OpenBrowser() != nil {
 		cmd.PrintErrln("No browser could be started; open the first URL in one.")
 	}
-	<-ctx.Done()
+	rerunOnSave(ctx)
 	return server.Close()
 }

@@ -46,7 +46,7 @@ func (l *Log) Timeline(v Viewport) []Row {
 				if lane == CPU && l.NoiseIn != nil {
 					for _, noise := range l.NoiseIn(rank, v.From, v.To) {
 						// Noise stretches the span that it falls in, and must outweigh it.
-						v.add(shares, noise, Noise, 1.001)
+						spread(shares, v.Column(noise.From), v.Column(noise.To), Noise, 1.001)
 					}
 				}
 			}
@@ -68,52 +68,49 @@ func (l *Log) SpansIn(rank int, lane Lane, in Interval) []Span {
 	return spans[first:]
 }
 
+// addSpans is the loop that a million events go through, so it has no division,
+// and no inner loop for a span that lies within one column, as nearly all do when they are many.
 func (v Viewport) addSpans(shares [][ReasonCount]float32, spans []Span) {
-	// Zoomed out, nearly every span lies in the column of the one before it, and costs one addition.
-	var within Interval
-	var sums [ReasonCount]engine.Time
-	column, scale := 0, v.Column(v.From+1)
-	flush := func() {
-		for reason, sum := range sums {
-			shares[column][reason] += float32(float64(sum) * scale)
-		}
-		sums = [ReasonCount]engine.Time{}
-	}
+	scale := v.Column(v.From + 1)
 	for i := range spans {
 		span := &spans[i]
-		if span.From >= within.From && span.To <= within.To {
-			sums[span.Reason] += span.To - span.From
-			continue
+		from, to := float64(span.From-v.From)*scale, float64(span.To-v.From)*scale
+		if column := int(to); column < len(shares) && from >= 0 && int(from) == column {
+			shares[column][span.Reason] += float32(to - from)
+		} else {
+			spread(shares, from, to, span.Reason, 1)
 		}
-		v.add(shares, span.Interval, span.Reason, 1)
-		if next := int(v.Column(span.To)); len(spans) > v.Columns && span.To >= v.From && next < v.Columns {
-			flush()
-			column, within = next, Interval{span.To, v.From + engine.Time(float64(next+1)/scale)}
-		}
-	}
-	if within.To > 0 {
-		flush()
 	}
 }
 
-func (v Viewport) add(shares [][ReasonCount]float32, span Interval, reason Reason, weight float32) {
-	from, to := max(v.Column(span.From), 0), min(v.Column(span.To), float64(v.Columns))
-	for column := int(from); float64(column) < to; column++ {
-		shares[column][reason] += weight * float32(min(to, float64(column+1))-max(from, float64(column)))
+// spread shares a stretch out among the columns that it covers.
+func spread(shares [][ReasonCount]float32, from, to float64, reason Reason, weight float32) {
+	if from < 0 {
+		from = 0
+	}
+	for column := int(from); from < to && column < len(shares); column++ {
+		end := float64(column + 1)
+		if to < end {
+			end = to
+		}
+		shares[column][reason] += weight * float32(end-from)
+		from = end
 	}
 }
 
 func bins(shares [][ReasonCount]float32, ranks int) []Bin {
 	lane := make([]Bin, len(shares))
 	for column := range shares {
-		bin, share := &lane[column], &shares[column]
-		for reason := range ReasonCount {
-			bin.Busy += share[reason]
-			if share[reason] > share[bin.Reason] {
-				bin.Reason = reason
+		var bin Bin
+		var most float32
+		for reason, share := range &shares[column] {
+			if bin.Busy += share; share > most {
+				bin.Reason, most = Reason(reason), share
 			}
 		}
-		bin.Busy = min(bin.Busy/float32(ranks), 1)
+		if most > 0 {
+			lane[column] = Bin{min(bin.Busy/float32(ranks), 1), bin.Reason}
+		}
 	}
 	return lane
 }

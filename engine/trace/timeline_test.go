@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -37,4 +38,23 @@ func TestTimelineBinsMatchACountOfPicoseconds(t *testing.T) {
 			}
 		}
 	})
+}
+
+// BenchmarkTimeline bins a whole log in which every event is a span, which is the worst case.
+func BenchmarkTimeline(b *testing.B) {
+	for _, events := range []int{1_000_000, 5_000_000} {
+		for _, ranks := range []int{2, 1024} {
+			b.Run(fmt.Sprintf("%d-events/%d-ranks", events, ranks), func(b *testing.B) {
+				log := trace.NewLog(ranks)
+				for i := range events {
+					at := engine.Time(i / ranks * 100)
+					log.Add(trace.Event{At: at, End: at + 70, Rank: int32(i % ranks), Kind: trace.Work, Reason: trace.Reason(i / ranks % 3)})
+				}
+				view := trace.Viewport{Interval: trace.Interval{To: log.End()}, Columns: 915, Rows: 48, RanksPerRow: ranks/48 + 1}
+				for b.Loop() {
+					log.Timeline(view)
+				}
+			})
+		}
+	}
 }

@@ -16,7 +16,7 @@ type Breakpoint struct {
 	Condition string `json:"condition"`
 	// Place is set if the condition names a line. An empty File means any.
 	Place *trace.Place `json:"place,omitempty"`
-	tests []test
+	terms []term
 }
 
 // test looks at the event of one step.
@@ -63,8 +63,8 @@ func (d *Debugger) Delete(id int) (err error) {
 func (b Breakpoint) On(line trace.Place) bool { return b.Place != nil && names(*b.Place, line) }
 
 func (b *Breakpoint) holds(log *trace.Log, step trace.Step, e *trace.Event) bool {
-	for _, test := range b.tests {
-		if !test(log, step, e) {
+	for _, t := range b.terms {
+		if !t.test(log, step, e) {
 			return false
 		}
 	}

@@ -83,6 +83,18 @@ func (d *Debugger) ExecuteGuarded(ctx context.Context, line string, guard Guard)
 	return command.run(request{d, ctx, argument, guard})
 }
 
+// Remark is what a screen must add to an answer: it shows the position anyway, and a rerun too.
+func (d *Debugger) Remark(said string) string {
+	if strings.HasPrefix(said, restarted) {
+		return RerunRemark
+	}
+	// What is indented under the position belongs to it, as the causes in `why` do.
+	if rest, found := strings.CutPrefix(said, d.Cursor().Position()); found && !strings.HasPrefix(rest, "\n ") {
+		return strings.TrimSpace(rest)
+	}
+	return said
+}
+
 func findCommand(verb string) (Command, error) {
 	var names []string
 	for _, command := range Commands() {
@@ -139,7 +151,7 @@ func runner(way Direction) func(request) (string, error) {
 	return func(r request) (string, error) {
 		r.Continue(r.ctx, way)
 		if c := r.Cursor(); c.AtEnd() {
-			return c.Position() + "\nthe run has ended: " + c.Recording.Outcome(), nil
+			return c.Position() + "\nthe run has ended: " + c.Recording.Outcome() + r.doubts(r.Breakpoints()), nil
 		}
 		return r.position()
 	}
@@ -226,7 +238,7 @@ func (r request) addBreakpoint() (string, error) {
 	for _, b := range listed {
 		lines = append(lines, fmt.Sprintf("breakpoint %d: %s", b.ID, b.Condition))
 	}
-	return strings.Join(lines, "\n"), nil
+	return strings.Join(lines, "\n") + r.doubts(listed), nil
 }
 
 func (r request) deleteBreakpoint() (string, error) {
@@ -251,14 +263,17 @@ func (r request) rerun(err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return Rerun + strings.TrimPrefix(r.Scenario().Command("run"), "lab run "), nil
+	return restarted + strings.TrimPrefix(r.Scenario().Command("run"), "lab run "), nil
 }
 
 // How the answers start of a command that has replaced the run, and of one that has set it playing.
 const (
-	Rerun   = "now at the start of: "
-	Playing = "playing at "
+	restarted = "now at the start of: "
+	Playing   = "playing at "
 )
+
+// RerunRemark is the Remark on a command that has replaced the run.
+const RerunRemark = "Rerun. C compares it with the run before."
 
 // ErrNoEarlierRun is the refusal to compare before any rerun.
 var ErrNoEarlierRun = errors.New("there is no earlier run; `set NAME=VALUE` reruns and keeps this one")

@@ -35,22 +35,23 @@ type conditionParser struct {
 	*Recording
 	words []string
 	Breakpoint
+	latest term
 }
 
 func (r *Recording) parseCondition(text string) (Breakpoint, error) {
-	p := conditionParser{r, conditionWord.FindAllString(text, -1), Breakpoint{Condition: strings.TrimSpace(text)}}
+	p := conditionParser{r, conditionWord.FindAllString(text, -1), Breakpoint{Condition: strings.TrimSpace(text)}, term{}}
 	for len(p.words) > 0 {
 		if strings.EqualFold(p.words[0], "and") {
 			p.take()
 			continue
 		}
-		test, err := p.term()
-		if err != nil {
+		var err error
+		if p.latest.test, err = p.term(); err != nil {
 			return Breakpoint{}, err
 		}
-		p.tests = append(p.tests, test)
+		p.terms = append(p.terms, p.latest)
 	}
-	if p.tests == nil {
+	if p.terms == nil {
 		return Breakpoint{}, errors.New("a breakpoint needs a condition, such as `line 7` or `rank 1 kind send`")
 	}
 	return p.Breakpoint, nil
@@ -109,10 +110,10 @@ func (p *conditionParser) term() (test, error) {
 	if err != nil {
 		return nil, err
 	}
-	if subject == "gauge" {
+	if p.latest = (term{subject: subject}); subject == "gauge" {
 		return p.gaugeTerm()
 	}
-	alone := p.tests == nil
+	alone := p.terms == nil
 	operator, value, err := p.comparison(subject)
 	if err != nil {
 		return nil, err
@@ -174,17 +175,16 @@ func (p *conditionParser) nameTerm(subject, value string) (test, error) {
 		return func(log *trace.Log, _ trace.Step, e *trace.Event) bool {
 			return e.Kind == trace.Hop && strings.EqualFold(log.LinkName(int(e.Unit)), value)
 		}, err
-	case "call":
-		return func(_ *trace.Log, _ trace.Step, e *trace.Event) bool {
-			return e.Kind == trace.Call && strings.EqualFold(e.Text, value)
-		}, nil
 	}
-	if len(p.words) > 0 && strings.ContainsAny(p.words[0][:1], "0123456789") {
-		value += " " + p.take() // "phase round 2"
+	kind := trace.Call
+	if subject == "phase" {
+		if kind = trace.Phase; len(p.words) > 0 && strings.ContainsAny(p.words[0][:1], "0123456789") {
+			value += " " + p.take() // "phase round 2"
+		}
 	}
-	return func(_ *trace.Log, _ trace.Step, e *trace.Event) bool {
-		return e.Kind == trace.Phase && strings.HasPrefix(strings.ToLower(e.Text)+" ", strings.ToLower(value)+" ")
-	}, nil
+	p.latest.name = value
+	named := p.latest
+	return func(_ *trace.Log, _ trace.Step, e *trace.Event) bool { return e.Kind == kind && named.matches(e.Text) }, nil
 }
 
 func (p *conditionParser) lineTerm(value string) (test, error) {
@@ -217,7 +217,7 @@ func (p *conditionParser) gaugeTerm() (test, error) {
 	if name == "" {
 		return nil, errors.New("gauge needs a name, as in `gauge unexpected > 2`")
 	}
-	if p.atOperator() {
+	if p.latest.name = name; p.atOperator() {
 		operator, value, err := p.comparison("gauge " + name)
 		if err == nil {
 			bound, err = units.ParseCount(value)

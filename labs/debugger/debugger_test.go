@@ -137,6 +137,42 @@ func TestLineAndTimeBreakpoints(t *testing.T) {
 	}
 }
 
+func TestABreakpointThatNeverHoldsIsExplained(t *testing.T) {
+	for condition, want := range map[string]string{
+		"call Sendrcv":     `there is no call "Sendrcv"; it has Sendrecv`,
+		"phase rond 2":     `there is no phase "rond 2"; it has round 1, round 2, round 3`,
+		"gauge postd > 1":  `there is no gauge "postd"; it has posted receives`,
+		"line 99999":       "no rank makes a call",
+		"rank 1 tag 12345": "breakpoint 1 never holds in this run",
+	} {
+		d := open(t, allreduce)
+		for _, line := range []string{"break " + condition, "break", "continue"} {
+			if said := say(t, d, line); !strings.Contains(said, want) {
+				t.Errorf("%s, of %s: %s", line, condition, said)
+			}
+		}
+	}
+	if said := say(t, open(t, allreduce), "goto end", "break phase round 1"); said != "breakpoint 1: phase round 1" {
+		t.Errorf("of a breakpoint that holds before the cursor: %s", said)
+	}
+}
+
+func TestAFindingPutsItsRankOnTheLineToBlame(t *testing.T) {
+	for name, text := range map[string]string{
+		"index.star": "MPI.COMM_WORLD.Barrier()\nx = [1]\nprint(x[3])\n",
+		"loop.star":  "MPI.COMM_WORLD.Barrier()\nwhile True:\n    x = 1 + len([])\n",
+	} {
+		d := open(t, scenario.Scenario{Program: saved(t, name, text), Ranks: 2, Limits: scenario.Limits{Steps: 1000}})
+		say(t, d, "goto finding")
+		blamed := d.View().Findings[0].Places[0]
+		for _, move := range []string{"goto finding", "goto end"} {
+			if said := say(t, d, move, "where"); blamed.Line == 1 || !strings.Contains(said, blamed.String()) || strings.Contains(said, "Barrier") {
+				t.Errorf("after %s, with %v to blame: %s", move, blamed, said)
+			}
+		}
+	}
+}
+
 func TestPhasesBothWays(t *testing.T) {
 	d := open(t, allreduce)
 	if said := say(t, d, "rank 5", "step phase", "step phase", "step phase", "back phase"); !strings.HasSuffix(said, "Rank 5 begins round 2.") {

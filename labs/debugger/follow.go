@@ -66,8 +66,11 @@ func gaugeHolds(g *trace.Gauge, element int, step trace.Step) bool {
 // Holds reports whether an array's cell has an element. One that has been sent has it no longer,
 // and one with a negative origin does not know what it has.
 func Holds(c trace.Cell, element int) bool {
-	return c.State != "sent" && c.Origin >= 0 && c.Origin <= element && element < c.Origin+c.Count
+	return !Left(c) && c.Origin >= 0 && c.Origin <= element && element < c.Origin+c.Count
 }
+
+// Left reports whether a cell's elements have been sent away.
+func Left(c trace.Cell) bool { return c.State == "sent" }
 
 // Tell words a journey: where the element is, then a line for each leg.
 func (r *Recording) Tell(j Journey) []string {

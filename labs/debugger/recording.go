@@ -149,12 +149,22 @@ func (r *Recording) Setup() engine.Time {
 	return 0
 }
 
-// Start returns the first step at the Setup time, or 0.
+// Start returns the last step at the Setup time, by which every rank has left the set-up; without one, 0.
 func (r *Recording) Start() (step trace.Step) {
 	if setup := r.Setup(); setup > 0 {
-		r.Read(func(log *trace.Log) { step = min(log.StepAt(setup-1)+1, log.Len()) })
+		r.Read(func(log *trace.Log) { step = log.StepAt(setup) })
 	}
 	return step
+}
+
+// FirstLine returns the line of a rank's first call so far, or nil. It is the source to show until the rank gets there.
+func (r *Recording) FirstLine(rank int) (place *trace.Place) {
+	r.Read(func(log *trace.Log) {
+		if calls := log.Calls(rank, log.Len()); len(calls) > 0 {
+			place = log.Event(calls[0]).Place
+		}
+	})
+	return place
 }
 
 // Read holds the engine still while read looks at the log. Calls must not nest.

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"slices"
 	"strings"
 
 	"fabriclab/engine"
@@ -102,6 +103,7 @@ func (r *Recording) View(step trace.Step, selected int) View {
 		view.Time = log.TimeOf(step)
 		view.addHistory(log)
 		view.addRanks(log)
+		view.pointAtFindings(log)
 		view.addTraffic(log)
 	})
 	return view
@@ -136,6 +138,31 @@ func (v *View) addRanks(log *trace.Log) {
 	}
 	if call := trace.Latest(log.Calls(v.Selected, v.Step)); call != 0 && log.Event(call).Stack != nil {
 		v.Stack = *log.Event(call).Stack
+	}
+}
+
+// pointAtFindings puts a rank on the line that a finding blames, which may be far from its latest
+// call: at the finding's own step, and from then on if the rank has failed.
+func (v *View) pointAtFindings(log *trace.Log) {
+	for _, finding := range v.Findings {
+		pointed := map[int]bool{}
+		for _, blamed := range finding.Places {
+			if blamed.Rank < 0 || pointed[blamed.Rank] {
+				continue
+			}
+			pointed[blamed.Rank] = true
+			rank := &v.Ranks[blamed.Rank]
+			if finding.Step != v.Step && rank.State != Failed {
+				continue
+			}
+			call := trace.Latest(log.Calls(blamed.Rank, v.Step))
+			if rank.Place = &blamed.Place; call != 0 && (log.Event(call).Place == nil || *log.Event(call).Place != blamed.Place) {
+				rank.Call = ""
+			}
+			if blamed.Rank == v.Selected && !slices.ContainsFunc(v.Stack, func(f trace.Frame) bool { return f.Place == blamed.Place }) {
+				v.Stack = []trace.Frame{{Place: blamed.Place}}
+			}
+		}
 	}
 }
 

@@ -137,6 +137,8 @@ func outcome(r *debugger.Recording) canvas.Line {
 		return canvas.Styled(canvas.Yellow, "recording…")
 	case len(result.Findings) > 0:
 		return canvas.Line{}.Addf(canvas.Red|canvas.Bold, "✗ %s (f)", result.Findings[0].Kind)
+	case result.Setup > 0: // The cursor's clock counts the set-up, and the result does not.
+		return canvas.Line{}.Addf(canvas.Green, "✓ %v", result.Time).Add(canvas.Dim, " + set-up")
 	default:
 		return canvas.Line{}.Addf(canvas.Green, "✓ %v", result.Time)
 	}
@@ -177,6 +179,8 @@ func (r *runScreen) story(scene *pane.Scene, width, most int) []canvas.Line {
 		lines = canvas.Styled(canvas.Accent|canvas.Bold, "Watch: ").Add(canvas.Plain, r.demo.Watch+" ").Add(canvas.Dim, "Press space to play, or → to step.").Wrap(width)
 	case scene.Step == scene.Start && scene.Start > 0:
 		lines = append(lines, canvas.Styled(canvas.Dim, "The set-up, which is not timed, ends here. g goes back to watch it."))
+	case scene.Step == 0 && scene.Recording.Result() == nil && scene.Recording.Len() == 0:
+		lines = append(lines, canvas.Styled(canvas.Dim, "The program is running, and has made no call yet."))
 	case scene.Step == 0:
 		lines = append(lines, canvas.Styled(canvas.Dim, "Press space to play, or → to step."))
 	case scene.AtEnd() && r.demo != nil && scene.Earlier == nil:

@@ -44,9 +44,11 @@ func (r *runScreen) help() string { return RunHelp }
 func (r *runScreen) hints() []hint {
 	vertical := map[int]string{sourcePane: "line", eventsPane: "event"}[r.focus]
 	hints := []hint{{"←→", "step", "right"}, {"space", "play", " "}, {"↑↓", cmp.Or(vertical, "rank"), "down"}, {"tab", "pane", "tab"}}
-	if r.session.Cursor().Playing {
+	if scene := r.session.look(); scene.Playing {
 		hints[1].does = "pause"
 		hints[0] = hint{"<>", "speed", ">"}
+	} else if scene.AtEnd() || len(scene.View.Findings) > 0 {
+		hints[1] = hint{"g", "start", "g"}
 	}
 	if r.focus == sourcePane {
 		hints = append(hints, hint{"b", "break", "b"})

@@ -15,7 +15,7 @@ import (
 const (
 	// patience is how long a command may run before it is shown as busy, and before the next one cuts it short.
 	patience = 250 * time.Millisecond
-	// glance is how often a session looks at the engine's progress and at the program's files.
+	// glance is how often a session looks at the engine's progress.
 	glance = 100 * time.Millisecond
 	// queuedCommands bounds the commands that wait their turn.
 	queuedCommands = 256
@@ -40,9 +40,9 @@ func newSession(a *app, d *debugger.Debugger) *session {
 	s := &session{Debugger: d, app: a, stop: stop, lines: make(chan string, queuedCommands)}
 	d.RunAhead()
 	a.spawn(func() { s.work(ctx) })
-	var files savedFiles
-	files.saved(d.Cursor().Recording)
-	a.spawn(func() { s.watch(ctx, files) })
+	a.spawn(func() { s.watch(ctx) })
+	rerunOnSave := d.WatchFiles(func() { a.post(func() { a.popup = nil; s.do("reload") }) })
+	a.spawn(func() { rerunOnSave(ctx) })
 	return s
 }
 
@@ -91,8 +91,7 @@ func (s *session) execute(ctx context.Context, line string) {
 	})
 	defer slow.Stop()
 	said, err := s.Execute(ctx, line)
-	// The screen shows the position anyway.
-	said = strings.TrimSpace(strings.TrimPrefix(said, s.Cursor().Position()))
+	said = s.Remark(said)
 	s.app.post(func() {
 		ended, s.busy = true, ""
 		s.report(line, said, err)
@@ -104,9 +103,7 @@ func (s *session) report(line, said string, err error) {
 	case err != nil:
 		s.app.complain(err)
 	case said == "" || verb == "rank" || verb == "follow" || strings.HasPrefix(said, debugger.Playing):
-	case strings.HasPrefix(said, debugger.Rerun) && s.app.screen == s.app.home:
-	case strings.HasPrefix(said, debugger.Rerun):
-		s.app.say("Rerun. C compares it with the run before.")
+	case said == debugger.RerunRemark && s.app.screen == s.app.home:
 	case s.app.fitsFooter(said):
 		s.app.say(said)
 	default:
@@ -114,8 +111,8 @@ func (s *session) report(line, said string, err error) {
 	}
 }
 
-// watch redraws when anyone moves the cursor or the engine gets further, and reruns a program that is saved.
-func (s *session) watch(ctx context.Context, files savedFiles) {
+// watch redraws when anyone moves the cursor or the engine gets further.
+func (s *session) watch(ctx context.Context) {
 	type progress struct {
 		recording *debugger.Recording
 		length    trace.Step
@@ -150,9 +147,6 @@ func (s *session) watch(ctx context.Context, files savedFiles) {
 		case <-ending:
 			stopped = c.Recording
 		case <-ticks.C:
-			if files.saved(c.Recording) {
-				s.app.post(func() { s.app.popup = nil; s.do("reload") })
-			}
 		}
 	}
 }

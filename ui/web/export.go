@@ -75,7 +75,7 @@ func addPatch[T any](lists map[string]Patch, name string, before, after []T) {
 
 // Export writes one file that replays a recorded run with the same page, and no server.
 func Export(w io.Writer, result *scenario.Result) error {
-	const advice = "export a smaller run, or use --svg or --trace, or lab web, which have no such limit"
+	const advice = "export fewer ranks (-n) or iterations, or use --svg or --trace, or lab web, which have no such limit"
 	if steps := int(result.Log.Len()); steps > MaxReplaySteps {
 		return fmt.Errorf("--html holds up to %d steps, and this run has %d; %s", MaxReplaySteps, steps, advice)
 	}
@@ -102,6 +102,9 @@ func record(result *scenario.Result, emit func(line any) error) error {
 	r := &debugger.Recording{Plan: result.Plan, Topology: result.Topology, Log: log, CriticalPath: sync.OnceValue(result.CriticalPath)}
 	cursor := debugger.Cursor{Recording: r, Speed: debugger.DefaultSpeed, Element: trace.None}
 	before, traffic := scene.At(cursor, nil), scene.Traffic(log, 0)
+	if result.Setup > 0 {
+		before.Start = log.StepAt(result.Setup)
+	}
 	err := emit(Recorded{
 		Welcome: welcome(Replay), Run: scene.Describe(r, result),
 		Start: before, Sheet: wholeSheet(log, r.CriticalPath()), Graph: scene.Rounds(log), Sources: sourcesOf(r), Matrix: traffic,
@@ -168,6 +171,11 @@ func sourcesOf(r *debugger.Recording) []Source {
 			for _, frame := range *e.Stack {
 				add(frame.File)
 			}
+		}
+	}
+	for _, finding := range r.Log.Findings(r.Log.Len()) {
+		for _, place := range finding.Places {
+			add(place.File)
 		}
 	}
 	return found

@@ -93,7 +93,7 @@ func (c client) welcome(context.Context, Request) (Answer, error) {
 func (c client) command(ctx context.Context, request Request) (Answer, error) {
 	d := c.server.debugger
 	said, err := d.ExecuteGuarded(ctx, request.Line, d.OnlyNamedFiles)
-	return Answer{Said: said}, err
+	return Answer{Said: d.Remark(said)}, err
 }
 
 func (c client) pause(context.Context, Request) (Answer, error) {
@@ -126,7 +126,7 @@ func (c client) source(_ context.Context, request Request) (Answer, error) {
 	view := cursor.Recording.View(min(max(request.Step, 0), cursor.Recording.Len()), cursor.Rank)
 	named := slices.ContainsFunc(view.Stack, func(f trace.Frame) bool { return f.File == request.File }) ||
 		slices.ContainsFunc(view.Ranks, func(r debugger.RankView) bool { return r.Place != nil && r.Place.File == request.File })
-	if !named {
+	if first := cursor.Recording.FirstLine(cursor.Rank); !named && (first == nil || first.File != request.File) {
 		return Answer{}, fmt.Errorf("no rank is in %s", input.Quote(request.File))
 	}
 	return Answer{Source: &Source{request.File, cursor.Recording.SourceLines(request.File)}}, nil

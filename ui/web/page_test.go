@@ -33,7 +33,7 @@ func TestPage(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"five systems": testFiveSystems, "pointer": testPointer, "url": testURL, "form and comparison": testForm,
 		"class": testClass, "reconnect": testReconnect, "deadlock": testDeadlock, "export": testExport,
-		"charts": testCharts, "course": testCourse,
+		"demo": testDemo, "answers": testAnswers, "charts": testCharts, "course": testCourse,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -69,6 +69,28 @@ func testFiveSystems(t *testing.T, browser context.Context) {
 		page.awaitColour("fabric", rankZeroColour)
 		page.awaitCount(mechanisms[i], 0)
 	}
+}
+
+func testDemo(t *testing.T, browser context.Context) {
+	system := demo.All()[0]
+	page := newTab(t, browser, serve(t, system.Scenario, Options{}).URL)
+	page.awaitText(".narration", system.Watch)
+	page.click(".try")
+	page.awaitText(".verdict", "times as long")
+}
+
+func testAnswers(t *testing.T, browser context.Context) {
+	page := newTab(t, browser, serve(t, butterfly, Options{}).URL)
+	page.click(".line:first-child .number") // The source shows before the first step.
+	page.awaitText(".notice", "never holds")
+	page.command("goto 60")
+	page.awaitStep(60)
+	page.awaitCount(".notice", 0)
+	page.press("y")
+	page.await(`document.querySelectorAll(".notice .link").length > 1`)
+	page.awaitStep(evaluate[string](page, `((link) => (link.click(), link.textContent.slice(5)))([...document.querySelectorAll(".notice .link")].at(-1))`))
+	page.press(":" + kb.ArrowUp)
+	page.await(`document.activeElement.value === "goto 60"`)
 }
 
 func testPointer(t *testing.T, browser context.Context) {
@@ -168,7 +190,6 @@ func testCourse(t *testing.T, browser context.Context) {
 	page.click(".checks .primary")
 	page.click(".check.failed .replay")
 	page.awaitCount(".finding", 1)
-	page.click(`[data-tab="Source"]`)
 	page.awaitText(".frames", "exchange.star")
 }
 

@@ -96,7 +96,7 @@ func gaugeLines(s *Scene, gauges []trace.Reading, width int) (lines []canvas.Lin
 		case trace.Queue:
 			lines = append(lines, queueLines(name, g, width)...)
 		case trace.Counter:
-			lines = append(lines, counterLines(name, g)...)
+			lines = append(lines, counterLines(name, g, width)...)
 		case trace.Ring:
 			lines = append(lines, ringLines(name, g, width)...)
 		case trace.Array:
@@ -117,9 +117,9 @@ func prominence(g trace.Reading) int {
 // cellsListed bounds the entries that are spelled out under a gauge; `show` lists them all.
 const cellsListed = 4
 
-func listCells(g trace.Reading, style canvas.Style) (lines []canvas.Line) {
+func listCells(g trace.Reading, style canvas.Style, width int) (lines []canvas.Line) {
 	for _, cell := range g.Cells[:min(len(g.Cells), cellsListed)] {
-		lines = append(lines, canvas.Styled(style, "   "+debugger.TellCell(g.Kind, cell)))
+		lines = append(lines, canvas.Styled(style, "   "+debugger.TellCell(g.Kind, cell)).Wrap(width)...)
 	}
 	if more := len(g.Cells) + g.More - cellsListed; more > 0 {
 		lines = append(lines, canvas.Line{}.Addf(canvas.Dim, "   and %d more", more))
@@ -154,10 +154,10 @@ func queueLines(name canvas.Line, g trace.Reading, width int) []canvas.Line {
 	if first := "  " + debugger.TellCell(g.Kind, g.Cells[0]); g.Group != "" || len(g.Cells) == 1 && line.Width()+canvas.Width(first) <= width {
 		return []canvas.Line{line.Add(canvas.Dim, first)}
 	}
-	return append([]canvas.Line{line}, listCells(g, canvas.Dim)...)
+	return append([]canvas.Line{line}, listCells(g, canvas.Dim, width)...)
 }
 
-func counterLines(name canvas.Line, g trace.Reading) []canvas.Line {
+func counterLines(name canvas.Line, g trace.Reading, width int) []canvas.Line {
 	goal := g.Capacity
 	g.Cells = slices.SortedStableFunc(slices.Values(g.Cells), func(a, b trace.Cell) int { return cmp.Compare(a.Threshold, b.Threshold) })
 	for _, cell := range g.Cells {
@@ -165,7 +165,7 @@ func counterLines(name canvas.Line, g trace.Reading) []canvas.Line {
 			goal = max(goal, cell.Threshold)
 		}
 	}
-	return append([]canvas.Line{append(name, level(g.Value, goal, canvas.Green)...)}, listCells(g, canvas.Yellow)...)
+	return append([]canvas.Line{append(name, level(g.Value, goal, canvas.Green)...)}, listCells(g, canvas.Yellow, width)...)
 }
 
 func slotMark(state string) mark {
@@ -242,13 +242,15 @@ func arrayLines(name canvas.Line, g trace.Reading, element, width int) []canvas.
 		if note != "" && (i+1 == len(g.Cells) || cellNote(g.Cells[i+1]) != note) {
 			runs = runs.Add(canvas.Dim, "]")
 		}
-		runs, next, count = runs.Add(canvas.Plain, " "), cell.Key+cell.Count, count+cell.Count
+		if runs, next = runs.Add(canvas.Plain, " "), cell.Key+cell.Count; !debugger.Left(cell) {
+			count += cell.Count
+		}
 	}
 	if g.More == 0 {
-		name = name.Addf(canvas.Dim, "%d of %d", count, max(g.Capacity, count))
+		name = name.Addf(canvas.Dim, "%d of %d", count, max(g.Capacity, next))
 	}
 	if slices.ContainsFunc(g.Cells, func(c trace.Cell) bool { return c.Home != g.Rank }) {
-		name = name.Add(canvas.Dim, "  @ first owner")
+		name = name.Add(canvas.Dim, "  @ origin")
 	}
 	if len(g.Cells) == 0 {
 		return []canvas.Line{name}

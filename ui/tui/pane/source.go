@@ -27,14 +27,10 @@ func (*Source) Title(*Scene) string { return "Source" }
 // frame returns the frame to show. Before a rank's first call that is the place of the call, and not yet reached.
 func (p *Source) frame(s *Scene) (frame trace.Frame, reached bool) {
 	frames := s.View.Frames()
-	if reached = len(frames) > 0; !reached {
-		s.Recording.Read(func(log *trace.Log) {
-			if calls := log.Calls(s.Rank, log.Len()); len(calls) > 0 && log.Event(calls[0]).Place != nil {
-				frame.Place = *log.Event(calls[0]).Place
-			}
-		})
-	} else {
+	if reached = len(frames) > 0; reached {
 		frame = frames[p.depth%len(frames)]
+	} else if first := s.Recording.FirstLine(s.Rank); first != nil {
+		frame.Place = *first
 	}
 	if frame.Place != p.at {
 		p.at, p.line = frame.Place, frame.Line

@@ -8,6 +8,7 @@ import (
 
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
+	"fabriclab/labs/scenario"
 	"fabriclab/ui/tui/canvas"
 )
 
@@ -139,6 +140,9 @@ func (t *Timeline) Draw(a canvas.Area, s *Scene) (caption canvas.Line) {
 // stretch returns the time to show. A set-up may dwarf the run, so it is in sight only while the cursor is in it.
 func (t *Timeline) stretch(s *Scene, end engine.Time) trace.Interval {
 	whole := trace.Interval{To: end}
+	if deadlocked(s) {
+		whole.To += (end - s.Recording.Setup()) / 2 // room for the waits that never end
+	}
 	if setup := s.Recording.Setup(); t.Shared != nil {
 		t.origin, whole.To = setup, t.Shared.Length
 	} else if s.View.Time >= setup {
@@ -146,6 +150,11 @@ func (t *Timeline) stretch(s *Scene, end engine.Time) trace.Interval {
 	}
 	shown := t.Axis.Fit(whole, s.View.Time-t.origin)
 	return trace.Interval{From: shown.From + t.origin, To: shown.To + t.origin}
+}
+
+func deadlocked(s *Scene) bool {
+	result := s.Recording.Result()
+	return result != nil && result.Status == scenario.Deadlocked
 }
 
 func (t *Timeline) listen(labels, plot canvas.Area, s *Scene, v trace.Viewport) {
@@ -185,10 +194,11 @@ type painter struct {
 	pieces []*trace.Piece
 	used   [trace.ReasonCount]bool
 	waits  bool
+	stuck  bool // the last waits go on for ever
 }
 
 func (t *Timeline) newPainter(log *trace.Log, s *Scene, v trace.Viewport) *painter {
-	p := &painter{log: log, cursor: columnOf(v, s.View.Time), ahead: v.Columns, steps: make([]trace.Step, v.Columns)}
+	p := &painter{log: log, cursor: columnOf(v, s.View.Time), ahead: v.Columns, steps: make([]trace.Step, v.Columns), stuck: deadlocked(s)}
 	if t.Shared == nil && s.Step != s.Start {
 		p.ahead = int(min(v.Column(s.View.Time), float64(v.Columns))) + 1
 	}
@@ -197,7 +207,7 @@ func (t *Timeline) newPainter(log *trace.Log, s *Scene, v trace.Viewport) *paint
 	}
 	for x := range v.Columns {
 		middle := timeAt(v, float64(x)+0.5)
-		if middle <= log.End() {
+		if middle <= log.End() || p.stuck {
 			p.steps[x] = log.StepAt(middle)
 		}
 		if p.pieces != nil {
@@ -265,6 +275,19 @@ func (p *painter) drawLane(a canvas.Area, row trace.Row, lane lane) {
 			m, p.waits = waitMark, true
 		}
 		p.put(a, x, m, critical)
+	}
+	if p.stuck && row.Ranks == 1 && lane.parts[0] == trace.CPU && p.waiting(row.FirstRank, p.log.Len()) {
+		p.tellEndlessWait(a, row.FirstRank)
+	}
+}
+
+// tellEndlessWait writes what a deadlocked rank waits for, where the wait is in sight and leaves room.
+func (p *painter) tellEndlessWait(a canvas.Area, rank int) {
+	const leastRoom = 12
+	block := trace.Latest(p.log.States(rank, p.log.Len()))
+	x := slices.IndexFunc(p.steps, func(step trace.Step) bool { return step >= block })
+	if x = max(x, p.cursor) + 2; x > 1 && p.steps[len(p.steps)-1] >= block && a.W-x >= leastRoom {
+		a.Line(x, 0, canvas.Styled(canvas.Red, " "+p.log.Event(block).Text+" "))
 	}
 }
 

@@ -19,7 +19,7 @@ type Summary struct {
 	Ranks    int      `json:"ranks"`
 	Machine  string   `json:"machine"`
 	Topology string   `json:"topology"`
-	Params   []string `json:"params"` // NAME=VALUE: those in force, then the changed figures
+	Params   []string `json:"params"` // NAME=VALUE: the changed figures, the chosen parameters, then the defaults
 	Address  string   `json:"address"`
 	Command  string   `json:"command"`
 	// Distinction names it by what differs from the other run of a comparison.
@@ -70,10 +70,17 @@ func Summarize(r *debugger.Recording, result *scenario.Result) Summary {
 		Program: plan.Program.Name, Ranks: plan.Ranks, Machine: plan.Machine.Name, Topology: r.Topology.Shape().Spec,
 		Params: []string{}, Address: Address(plan.Scenario), Command: plan.Scenario.Command("run"),
 	}
-	for _, value := range plan.Params {
-		summary.Params = append(summary.Params, value.Name+"="+value.Text)
-	}
+	// What the user chose comes first, since the header may have no room for the rest.
+	var defaults []string
 	summary.Params = append(summary.Params, plan.Scenario.Set...)
+	for _, value := range plan.Params {
+		list := &defaults
+		if slices.ContainsFunc(plan.Scenario.Params, func(chosen string) bool { return strings.HasPrefix(chosen, value.Name+"=") }) {
+			list = &summary.Params
+		}
+		*list = append(*list, value.Name+"="+value.Text)
+	}
+	summary.Params = append(summary.Params, defaults...)
 	if result != nil {
 		summary.Outcome = conclude(result, r.CriticalPath())
 	}
@@ -133,6 +140,10 @@ type State struct {
 	Flights []Flight      `json:"flights"`
 	// Sent counts the messages so far.
 	Sent int `json:"sent"`
+	// Start is the step at which the run proper starts, after any set-up.
+	Start trace.Step `json:"start"`
+	// FirstLine is the source to show until the selected rank has reached a line.
+	FirstLine *trace.Place `json:"first_line,omitempty"`
 	// Length and End are how far the run has been recorded.
 	Length      trace.Step            `json:"length"`
 	End         engine.Time           `json:"end_ns"`
@@ -154,7 +165,7 @@ func At(c debugger.Cursor, breakpoints []debugger.Breakpoint) State {
 		View: c.Recording.View(c.Step, c.Rank), Playing: c.Playing, Speed: c.Speed, Stopped: c.Breakpoint, Element: c.Element,
 		Breakpoints: append([]debugger.Breakpoint{}, breakpoints...), Journey: []string{}, Carriers: []trace.MessageID{},
 	}
-	state.View.Stack = state.View.Frames()
+	state.View.Stack, state.Start, state.FirstLine = state.View.Frames(), c.Recording.Start(), c.Recording.FirstLine(c.Rank)
 	state.Flights = Flights(c.Recording, &state.View)
 	// The flights stand in for the View's messages.
 	state.View.MoreMessages += len(state.View.Messages) - len(state.Flights)

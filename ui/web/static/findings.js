@@ -22,7 +22,8 @@ export function findingsView({ state: { view } }) {
   return h("div.scroll.findings", { tabindex: 0 }, view.findings.map(({ kind, message, hint, places, waits }) =>
     h("article.finding", {},
       waits && cycle(waits.slice(0, MOST_WAITS)),
-      h("h3.bad", {}, kind), h("p", {}, message), hint && h("p.note", {}, h("b", {}, "Try: "), hint),
+      h("h3.bad", {}, kind), message.split("\n").map((line, index) => h("p", { class: index > 0 ? "detail" : "" }, line)),
+      hint && h("p.note", {}, h("b", {}, "Try: "), hint),
       h("div.places", {}, places?.slice(0, MOST_PLACES).map(({ rank, file, line }) =>
         h("button", { onclick: () => showLine(rank) }, rankChip(rank), ` ${baseName(file)}:${line}`))))));
 }

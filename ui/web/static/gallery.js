@@ -5,6 +5,8 @@ import { openForm } from "./form.js";
 import { rankColour } from "./paint.js";
 import { openRun, redraw, store, update } from "./store.js";
 
+/** @import { Run } from "./protocol.js" */
+
 /** An emblem for each demo, in their order: a ring, a tree, counts to a threshold, a torus and a pipeline. */
 const EMBLEMS = [
   ["M60 12a20 20 0 0 1 20 18M80 34a20 20 0 0 1-18 18", "M58 52a20 20 0 0 1-18-18M40 30a20 20 0 0 1 16-18M8 32h22M90 32h22"],
@@ -16,10 +18,15 @@ const EMBLEMS = [
 
 let search = "";
 
-/** @param {string} address @param {string} watch what to look for, which stays until the first command */
-async function openDemo(address, watch) {
+/** The demo that a run is, if any. @param {Run} run */
+export function demoOf(run) {
+  return store.welcome?.catalog?.demos.find(({ address }) => address === run.address);
+}
+
+/** @param {string} address */
+async function openDemo(address) {
   await openRun({ ask: "open", address });
-  if (!store.notice.bad) update({ tabs: {}, notice: { text: `${watch}\nSpace plays, and the arrows step.`, bad: false } });
+  update({ tabs: {} });
 }
 
 export function galleryPage() {
@@ -35,7 +42,7 @@ export function galleryPage() {
     h("h1", {}, "See how a supercomputer communicates"),
     h("p.lead", {}, "Run a parallel program on an emulated machine, and step it forwards and backwards. Start with one of five systems."),
     h("div.demos", {}, catalog?.demos.map(({ title, watch, program, address }, index) =>
-      h("button.demo.card", { style: `--colour:${rankColour(index)}`, onclick: () => void openDemo(address, watch) },
+      h("button.demo.card", { style: `--colour:${rankColour(index)}`, onclick: () => void openDemo(address) },
         h("svg", { viewBox: "0 0 120 64", "aria-hidden": true }, EMBLEMS[index % EMBLEMS.length].toReversed().map((d) => h("path", { d }))),
         h("b", {}, title), h("span", {}, watch), h("code", {}, program)))),
     h("header", {}, h("h2", {}, "All programs"), h("input", { type: "search", placeholder: "Search", "aria-label": "Search the programs", value: search, oninput })),

@@ -1,8 +1,9 @@
 // The keys, which match the terminal's.
 
+import { demoOf } from "./gallery.js";
 import { toggleTheme } from "./paint.js";
 import { toggleBreakpoint } from "./source.js";
-import { act, command, controls, showTab, steers, store, update } from "./store.js";
+import { act, command, controls, notify, showTab, steers, store, update } from "./store.js";
 import { fitTime, panTime, stride, timeline, togglePath, zoomTime } from "./timeline.js";
 
 export const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 128, 512, 2048, 8192, 65536];
@@ -44,7 +45,8 @@ function enlarge() {
 }
 
 function dismiss() {
-  update({ dialog: "", enlarged: "", notice: { text: "", bad: false } });
+  notify();
+  update({ dialog: "", enlarged: "" });
   if (controls()) void store.ask({ ask: "pause" });
 }
 
@@ -57,24 +59,24 @@ export const BINDINGS = [
   { keys: ["H"], help: "a stretch of time back", act: () => stride(-1), steers: true },
   { keys: ["ArrowDown", "j"], help: "next rank", act: () => changeRank(1), steers: true },
   { keys: ["ArrowUp", "k"], help: "previous rank", act: () => changeRank(-1), steers: true },
-  { keys: ["n"], help: "the rank's next call", act: () => command("next"), steers: true },
-  { keys: ["p"], help: "its previous call", act: () => command("previous"), steers: true },
-  { keys: ["]"], help: "its next phase", act: () => command("step phase"), steers: true },
-  { keys: ["["], help: "its previous phase", act: () => command("back phase"), steers: true },
-  { keys: ["c"], help: "continue to a breakpoint", act: () => command("continue"), steers: true },
+  { keys: ["n"], help: "the rank's next call", act: () => command("next", true), steers: true },
+  { keys: ["p"], help: "its previous call", act: () => command("previous", true), steers: true },
+  { keys: ["]"], help: "its next phase", act: () => command("step phase", true), steers: true },
+  { keys: ["["], help: "its previous phase", act: () => command("back phase", true), steers: true },
+  { keys: ["c"], help: "continue to a breakpoint", act: () => command("continue", true), steers: true },
   { keys: ["r"], help: "reverse to a breakpoint", act: () => command("reverse"), steers: true },
   { keys: ["Home", "g"], help: "go to the start", act: () => command("goto start"), steers: true },
   { keys: ["End", "G"], help: "go to the end", act: () => command("goto end"), steers: true },
   { keys: [">"], help: "play faster", act: () => changeSpeed(1), steers: true },
   { keys: ["<"], help: "play slower", act: () => changeSpeed(-1), steers: true },
   { keys: ["y"], help: "why did this happen?", act: () => command("why", true), steers: true },
-  { keys: ["u"], help: "go to this event's cause", act: () => command("cause"), steers: true },
-  { keys: ["f"], help: "go to the finding", act: () => command("goto finding"), steers: true },
+  { keys: ["u"], help: "go to this event's cause", act: () => command("cause", true), steers: true },
+  { keys: ["f"], help: "go to the finding", act: () => command("goto finding", true), steers: true },
   { keys: ["b"], help: "break on the rank's line", act: breakHere, steers: true },
   { keys: ["B"], help: "break on a condition", act: () => prompt("break "), steers: true },
   { keys: ["e"], help: "follow an array element", act: () => prompt("follow "), steers: true },
-  { keys: ["s"], help: "set and rerun", act: () => prompt("set "), steers: true },
-  { keys: ["R"], help: "read the file again, rerun", act: () => command("reload"), steers: true },
+  { keys: ["s"], help: "set and rerun", act: () => prompt((store.scene && demoOf(store.scene.run)?.try) || "set "), steers: true },
+  { keys: ["R"], help: "rerun (saving does too)", act: () => command("reload", true), steers: true },
   { keys: [":"], help: "type a command", act: () => prompt(""), steers: true },
   { keys: ["/"], help: "find an event", act: () => prompt("find "), steers: true },
   { keys: ["+", "="], help: "zoom in on time", act: () => zoomTime(2) },
@@ -84,13 +86,13 @@ export const BINDINGS = [
   { keys: ["a"], help: "ranks singly, or grouped", act: () => timeline.toggleGrouping() },
   { keys: ["i"], help: "the result", act: () => showTab("text", "Result") },
   { keys: ["o"], help: "printed output", act: () => showTab("text", "Output") },
-  { keys: ["z"], help: "enlarge the focused panel", act: enlarge },
+  { keys: ["z"], help: "enlarge the panel", act: enlarge },
   { keys: ["C"], help: "compare, or back", act: () => update({ page: store.page === "compare" ? "run" : "compare", enlarged: "" }) },
   { keys: ["0"], help: "show the whole run", act: fitTime },
   { keys: ["x"], help: "critical path on or off", act: togglePath },
   { keys: ["t"], help: "light or dark", act: toggleTheme },
   { keys: ["?"], help: "this help", act: () => update({ dialog: store.dialog === "help" ? "" : "help" }) },
-  { keys: ["Escape"], help: "close, or stop a long command", act: dismiss },
+  { keys: ["Escape"], help: "close, or stop", act: dismiss },
 ];
 
 /** @param {KeyboardEvent} event */

@@ -7,7 +7,7 @@ import { startTheme } from "./paint.js";
 import { loadReplay } from "./replay.js";
 import { shell } from "./shell.js";
 import { connect } from "./socket.js";
-import { act, command, controls, forgetQueries, steers, store, update } from "./store.js";
+import { act, command, controls, forgetQueries, redraw, steers, store, update } from "./store.js";
 import { earlierTimeline, timeline } from "./timeline.js";
 
 /** Browsers refuse a page that rewrites its URL on every frame. */
@@ -33,14 +33,15 @@ store.draw = (elements) => {
 /** @type {WeakMap<Element, string>} */
 const revealed = new WeakMap();
 
-/** Scrolls each list to its marked item, once for each mark, so that the user can still scroll away. */
+/** Scrolls each list to its marked item, once for each mark and size, so that the user can still scroll away. */
 function reveal() {
   for (const item of app.querySelectorAll("[data-reveal]")) {
-    const [list, mark] = [item.closest(".scroll"), item.getAttribute("data-reveal") ?? ""];
+    const [list, mark] = [item.closest(".scroll"), `${item.getAttribute("data-reveal")} ${innerWidth} ${innerHeight} ${store.enlarged}`];
     if (!list || revealed.get(list) === mark) continue;
     revealed.set(list, mark);
     const [inner, outer] = [item.getBoundingClientRect(), list.getBoundingClientRect()];
-    if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - Math.max(outer.height - inner.height, 0) / 2;
+    const context = Math.max(outer.height - inner.height, 0) / 6;
+    if (inner.top < outer.top + context || inner.bottom > outer.bottom - context) list.scrollTop += inner.top - outer.top - Math.max(outer.height - inner.height, 0) / 2;
   }
 }
 
@@ -77,7 +78,9 @@ async function watch() {
     const run = answer.run ?? store.scene?.run;
     if (!answer.state || !run) return;
     [seen, seenRun] = [answer.state.version, run.version];
-    update({ scene: { run, state: answer.state } });
+    // A finding comes to the front, whichever tab was chosen before.
+    const found = answer.state.view.findings.length > 0 && (run.id !== store.scene?.run.id || store.scene.state.view.findings.length === 0);
+    update({ scene: { run, state: answer.state }, tabs: found ? {} : store.tabs });
     await new Promise(requestAnimationFrame);
   }
 }
@@ -97,6 +100,7 @@ async function connectionChanged(online) {
 
 startTheme();
 addEventListener("keydown", onKey);
+addEventListener("resize", redraw);
 addEventListener("hashchange", ({ newURL }) => void readURL(newURL));
 const packed = document.getElementById("replay")?.textContent;
 if (packed) {

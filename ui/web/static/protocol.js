@@ -542,6 +542,8 @@
  * @property {View} view
  * @property {Flight[]} flights
  * @property {number} sent
+ * @property {number} start
+ * @property {Place} [first_line]
  * @property {number} length
  * @property {number} end_ns
  * @property {number} [earlier_end_ns]

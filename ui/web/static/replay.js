@@ -41,8 +41,7 @@ class Player {
       }
       this.lists.push(lists);
     }
-    const { findings = [], setup_ns = 0 } = recorded.run.outcome ?? {};
-    this.step = findings[0]?.step ?? (setup_ns > 0 ? this.stepOf(`${setup_ns}ns`) : 0);
+    this.step = recorded.run.outcome?.findings[0]?.step ?? recorded.start.start;
   }
 
   /** @param {Partial<Request>} request @returns {Promise<Answer>} */

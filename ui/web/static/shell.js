@@ -15,7 +15,7 @@ import { toggleTheme } from "./paint.js";
 import { graphView, matrixView } from "./pattern.js";
 import { eventsView, outputView, resultView } from "./records.js";
 import { sourceView } from "./source.js";
-import { controls, store, update } from "./store.js";
+import { controls, notify, store, update } from "./store.js";
 import { timeline, timelineTools } from "./timeline.js";
 import { transport } from "./transport.js";
 import { copyable, iconButton, panel } from "./widgets.js";
@@ -51,19 +51,31 @@ export function shell() {
     dialog && h("div.veil", { onclick: (event) => void (event.target === event.currentTarget && close()) },
       h("section.dialog.card", { role: "dialog", "aria-label": dialog.title },
         h("header", {}, h("h2", {}, dialog.title), h("button.quiet", { "aria-label": "Close", onclick: close }, "×")), dialog.view(scene))),
-    notice.text && h("aside.notice.card", { role: "alert", class: notice.bad ? "bad" : notice.text.includes("  ") ? "listing" : "" }, h("pre", {}, notice.text),
-      h("button.quiet", { "aria-label": "Dismiss", onclick: () => update({ notice: { text: "", bad: false } }) }, "×")),
+    notice.text && h("aside.notice.card", { role: "alert", class: notice.bad ? "bad" : notice.text.includes("  ") ? "listing" : "" }, h("pre", {}, withStepLinks(notice.text)),
+      h("button.quiet", { "aria-label": "Dismiss", onclick: () => notify() }, "×")),
   ];
+}
+
+/** Makes each step that an answer names a link, which leaves the answer up. @param {string} text */
+function withStepLinks(text) {
+  return text.split(/\b(step \d+)(?= at |:)/).map((part, index) =>
+    (index % 2 === 0 ? part : h("button.link", { onclick: () => void store.ask({ ask: "command", line: part.replace("step", "goto") }) }, part)));
+}
+
+/** @param {string} page */
+function showPage(page) {
+  notify();
+  update({ page, enlarged: "" });
 }
 
 /** @param {Scene} scene @param {string[]} pages @param {string} current */
 function header({ run }, pages, current) {
-  const status = !store.online ? "reconnecting…" : { viewer: "following", replay: "replay" }[store.welcome?.role ?? ""];
+  const status = !store.online ? "reconnecting…" : { viewer: "following", replay: "replay" }[store.welcome?.role ?? ""] ?? (run.outcome ? "" : "recording…");
   return h("header.top", {},
     h("span.brand", {}, h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: "M6 6h12v12H6zM6 6l12 12" }),
       [6, 18].map((cx) => [6, 18].map((cy) => h("circle", { cx, cy, r: 3.2 })))), "Fabric Lab"),
     h("nav", {}, pages.length > 1 && pages.map((page) =>
-      h("button.tab", { "aria-pressed": page === current, "data-page": page, onclick: () => update({ page, enlarged: "" }) }, page))),
+      h("button.tab", { "aria-pressed": page === current, "data-page": page, onclick: () => showPage(page) }, page))),
     h("button.scenario", { disabled: !controls(), title: run.command, onclick: () => openForm(run.address) },
       h("b", {}, run.program.includes(".") ? baseName(run.program) : run.program),
       h("span", {}, [counted(run.ranks, "rank"), run.machine, run.topology, ...run.params].join(" · "))),
@@ -76,16 +88,17 @@ function header({ run }, pages, current) {
 /** @param {Scene} scene */
 function runPage(scene) {
   const { view } = scene.state;
-  const mechanisms = { ...gaugeTabs(scene), Rounds: () => graphView(scene), Matrix: () => matrixView(scene) };
+  // A finding stands beside the source, which shows the line that it blames.
+  const mechanisms = { ...(view.findings.length > 0 && { Findings: () => findingsView(scene) }), ...gaugeTabs(scene), Rounds: () => graphView(scene), Matrix: () => matrixView(scene) };
   const texts = {
     Source: () => sourceView(scene), Events: () => eventsView(scene),
     ...(view.output.length > 0 && { Output: () => outputView(scene) }),
-    ...(view.findings.length > 0 ? { Findings: () => findingsView(scene) } : { Result: () => resultView(scene) }),
+    Result: () => resultView(scene),
   };
   return [
     panel("fabric", { Fabric: () => fabricView(scene) }, linkMenu(scene)),
-    panel("mechanism", mechanisms, undefined, ["Gauges", "Arrays"].find((tab) => tab in mechanisms) ?? "Rounds"),
-    panel("text", texts, undefined, view.findings.length > 0 ? "Findings" : "Source"),
+    panel("mechanism", mechanisms, undefined, ["Findings", "Gauges", "Arrays"].find((tab) => tab in mechanisms) ?? "Rounds"),
+    panel("text", texts),
     panel("timeline", { Timeline: () => timeline.surface.canvas }, timelineTools(scene)),
     transport(scene),
   ];

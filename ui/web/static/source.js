@@ -2,7 +2,7 @@
 
 import { h, once } from "./dom.js";
 import { baseName } from "./format.js";
-import { command, controls, query, redraw } from "./store.js";
+import { command, controls, notify, query, redraw } from "./store.js";
 import { rankChip } from "./widgets.js";
 
 /** @import { Breakpoint, Place } from "./protocol.js" */
@@ -10,7 +10,7 @@ import { rankChip } from "./widgets.js";
 
 /** How many lines are shown on each side of the present one. */
 const REACH = 200;
-const MOST_CHIPS = 3;
+const MOST_CHIPS = 4;
 const TOKEN = /((?:\/\/|#).*|"(?:[^"\\]|\\.)*"|\b(?:break|continue|def|else|elif|for|func|if|load|range|return|switch|case|type|var|while)\b)/;
 
 /** The frame that the user chose, which holds until the cursor moves. */
@@ -25,15 +25,24 @@ function highlighted(line, file) {
   });
 }
 
+/** A line that wraps stays to the right of its own indent, so that the program keeps its shape. @param {string} line @param {string} file */
+function code(line, file) {
+  const DEEPEST = 16;
+  const indent = line.replaceAll("\t", "  ").search(/\S|$/);
+  return h("code", { style: `--indent:${Math.min(indent, DEEPEST)}ch` }, highlighted(line.trimStart(), file));
+}
+
 /** @param {Breakpoint[]} breakpoints @param {Place} line */
 function breakpointOn(breakpoints, { file, line }) {
   return breakpoints.find(({ place }) => place?.line === line && baseName(place.file || file) === baseName(file));
 }
 
 /** @param {Breakpoint[]} breakpoints @param {Place} place */
-export function toggleBreakpoint(breakpoints, place) {
+export async function toggleBreakpoint(breakpoints, place) {
   const set = breakpointOn(breakpoints, place);
-  return command(set ? `delete ${set.id}` : `break line "${baseName(place.file)}:${place.line}"`);
+  const { said } = await command(set ? `delete ${set.id}` : `break line "${baseName(place.file)}:${place.line}"`);
+  // The gutter shows the breakpoint, but not a doubt about it.
+  if (said?.includes("\n")) notify(said);
 }
 
 /** @param {Scene} scene */
@@ -41,8 +50,8 @@ export function sourceView(scene) {
   const { view, breakpoints } = scene.state;
   const stack = view.stack ?? [];
   const frame = stack[chosen.step === view.step ? chosen.frame : 0] ?? stack[0];
-  const place = frame ?? view.ranks.find((rank) => rank.place)?.place;
-  if (!place) return h("p.empty", {}, "No rank has reached a line yet. Step forwards, or press space to play.");
+  const place = frame ?? view.ranks.find((rank) => rank.place)?.place ?? scene.state.first_line;
+  if (!place) return h("p.empty", {}, "No rank has made a call yet.");
   const { file } = place;
   const source = query("source", { ask: "source", file, step: view.step }, file)?.source;
   const ranksAt = Map.groupBy(view.ranks.keys(), (rank) => (view.ranks[rank].place?.file === file ? view.ranks[rank].place.line : 0));
@@ -52,12 +61,13 @@ export function sourceView(scene) {
   const row = (text, index) => {
     const line = first + index + 1;
     const ranks = (ranksAt.get(line) ?? []).toSorted((a, b) => Number(b === view.selected) - Number(a === view.selected));
+    const chips = ranks.length > MOST_CHIPS ? MOST_CHIPS / 2 : MOST_CHIPS;
     const toggle = () => void toggleBreakpoint(breakpoints, { file, line });
     return h("div.line", { class: line === frame?.line ? "current" : "", "data-reveal": line === place.line && `${file}:${line}` },
       h("button.number", { class: breakpointOn(breakpoints, { file, line }) ? "stop" : "", tabindex: -1, disabled: !controls(), title: "Set or remove a breakpoint", onclick: toggle }, line),
-      once(source ?? view, text, () => h("code", {}, highlighted(text, file))),
-      ranks.length > 0 && h("span.here", {}, ranks.slice(0, MOST_CHIPS).map((rank) => rankChip(rank, view.ranks[rank].state)),
-        ranks.length > MOST_CHIPS && h("small", {}, `+${ranks.length - MOST_CHIPS}`)));
+      once(source ?? view, text, () => code(text, file)),
+      ranks.length > 0 && h("span.here", {}, ranks.slice(0, chips).map((rank) => rankChip(rank, view.ranks[rank].state)),
+        ranks.length > chips && h("small", {}, `+${ranks.length - chips}`)));
   };
 
   return h("div.source", {},

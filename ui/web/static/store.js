@@ -72,8 +72,18 @@ export function controls() {
  */
 export async function act(request, aloud = false) {
   const answer = await store.ask(request);
-  update({ notice: { text: answer.error ?? (aloud ? (answer.said ?? "") : ""), bad: Boolean(answer.error) } });
+  notify(answer.error ?? (aloud ? answer.said : ""), Boolean(answer.error));
   return answer;
+}
+
+const NOTICE_MS = 4000;
+let noticeTimer = 0;
+
+/** Shows a notice, or with no text takes it away. A single line that is no refusal goes by itself. */
+export function notify(text = "", bad = false) {
+  update({ notice: { text, bad } });
+  clearTimeout(noticeTimer);
+  if (text && !bad && !text.includes("\n")) noticeTimer = setTimeout(() => notify(), NOTICE_MS);
 }
 
 /** Runs a line of the debugger's language. @param {string} line @param {boolean} [aloud] */

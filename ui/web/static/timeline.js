@@ -218,8 +218,8 @@ class Timeline {
       pen.rect(GUTTER - 1, AXIS, width, height);
       pen.clip();
       paintSheet(frame, this.sheet, { path: shown.path, marked: earlier ? [] : [...carriers, event?.message ?? 0] });
-      // What has not happened yet is veiled, except where whole runs are compared.
-      pen.globalAlpha = store.page === "compare" || scene.state.length === view.step ? 0 : 0.55;
+      // What has not happened yet is veiled, except at the start, where that is everything, and where whole runs are compared.
+      pen.globalAlpha = store.page === "compare" || [scene.state.start, scene.state.length].includes(view.step) ? 0 : 0.55;
       surface.fill(ink.panel, () => pen.rect(frame.edge(this.cursor), AXIS, width, height));
       pen.restore();
     }

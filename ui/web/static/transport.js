@@ -1,8 +1,9 @@
 // The bar that tells the present step and moves the cursor.
 
-import { h } from "./dom.js";
+import { clamp, h } from "./dom.js";
+import { demoOf } from "./gallery.js";
 import { SPEEDS, togglePlay } from "./keys.js";
-import { command, controls, seek, steers } from "./store.js";
+import { command, controls, seek, steers, update } from "./store.js";
 import { iconButton, rankChip } from "./widgets.js";
 
 /** @import { Scene } from "./store.js" */
@@ -14,6 +15,8 @@ export function transport({ run, state }) {
   const rank = view.events.at(-1)?.rank ?? -1;
   /** @param {string} icon @param {string} label @param {string} line */
   const button = (icon, label, line) => iconButton(icon, label, () => command(line), locked);
+  const demo = demoOf(run);
+  const opening = view.step === state.start && (demo?.watch ?? (view.step === 0 && view.narration));
   const speeds = [...new Set([...SPEEDS, speed])].toSorted((a, b) => a - b);
   return h("footer.transport", {},
     h("input.scrubber", {
@@ -27,17 +30,39 @@ export function transport({ run, state }) {
       h("select.quiet", { "aria-label": "Steps a second", value: speed, disabled: locked, onchange: ({ target }) => void command(`speed ${target.value}`) },
         speeds.map((choice) => h("option", { value: choice }, `${choice}/s`)))),
     h("p.narration", { "aria-live": playing ? "off" : "polite", title: view.narration },
-      rank >= 0 && rankChip(rank), h("span", {}, state.stopped > 0 && h("em", {}, `Breakpoint ${state.stopped}: `), view.narration.split("\n")[0])),
+      opening ? h("span.opening", {}, opening, steers() && h("small", {}, " Space plays, and the arrows step."))
+        : [rank >= 0 && rankChip(rank), h("span", {}, state.stopped > 0 && h("em", {}, `Breakpoint ${state.stopped}: `), view.narration.split("\n")[0])]),
+    demo && h("button.try", { title: `Rerun with \`${demo.try}\`, and compare the two runs`, onclick: () => void tryChange(demo.try) }, "Try ", h("code", {}, demo.try.replace(/^set (program=.*\/)?/, ""))),
     h("span.position", { "data-step": view.step }, "step ", h("b", {}, view.step.toLocaleString("en")), ` of ${length.toLocaleString("en")}${run.outcome ? "" : "…"}`),
     controls() && h("form.prompt", { onsubmit: submit },
-      h("input.code", { placeholder: ": command", "aria-label": "Debugger command", spellcheck: "false", autocomplete: "off" })));
+      h("input.code", { placeholder: ": command", "aria-label": "Debugger command", spellcheck: "false", autocomplete: "off", onkeydown: recall })));
+}
+
+/** @param {string} line */
+async function tryChange(line) {
+  if (!(await command(line)).error) update({ page: "compare", enlarged: "" });
+}
+
+/** The lines that were typed, and how far back the arrows have gone among them. */
+const typed = { lines: /** @type {string[]} */ ([]), back: 0 };
+
+/** @param {KeyboardEvent & {target: HTMLInputElement}} event */
+function recall(event) {
+  const way = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+  if (!way) return;
+  event.preventDefault();
+  typed.back = clamp(typed.back + way, 0, typed.lines.length);
+  event.target.value = typed.lines[typed.lines.length - typed.back] ?? "";
 }
 
 /** @param {SubmitEvent & {target: HTMLFormElement}} event */
 async function submit(event) {
   event.preventDefault();
   const line = /** @type {HTMLInputElement} */ (event.target.elements[0]);
-  if ((await command(line.value.replace(/^:/, ""), true)).error) return;
+  const text = line.value.replace(/^:/, "");
+  if (text && text !== typed.lines.at(-1)) typed.lines.push(text);
+  typed.back = 0;
+  if ((await command(text, true)).error) return;
   line.value = "";
   line.blur();
 }

@@ -1,29 +1,48 @@
-package tui
+package debugger
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"fabriclab/labs/debugger"
+	"time"
 )
 
 // included finds the files that a program loads or includes.
 var included = regexp.MustCompile(`(?:load\(|#\s*include)\s*["']([^"']+)["']`)
 
+// WatchFiles returns a function that calls saved each time that a file of the run is saved, until its context ends.
+// A save counts from now on, however late the function is started.
+func (d *Debugger) WatchFiles(saved func()) func(context.Context) {
+	const glance = 100 * time.Millisecond
+	var files savedFiles
+	files.saved(d.Cursor().Recording)
+	return func(ctx context.Context) {
+		for ticks := time.Tick(glance); ctx.Err() == nil; {
+			select {
+			case <-ctx.Done():
+			case <-ticks:
+				if files.saved(d.Cursor().Recording) {
+					saved()
+				}
+			}
+		}
+	}
+}
+
 // savedFiles notices that a run's files have been saved. It looks at names and
 // not at open files, so it also sees an editor that saves by renaming.
 type savedFiles struct {
-	recording   *debugger.Recording
+	recording   *Recording
 	paths       []string
 	run, looked string // the files' stamps when last run, and at the last look
 }
 
 // saved reports a change once it has stood still from one call to the next.
-func (f *savedFiles) saved(r *debugger.Recording) bool {
+func (f *savedFiles) saved(r *Recording) bool {
 	if r != f.recording {
 		// With the same files, a save made during the rerun still counts.
 		if paths := filesOf(r); !slices.Equal(paths, f.paths) {
@@ -39,7 +58,7 @@ func (f *savedFiles) saved(r *debugger.Recording) bool {
 	return settled
 }
 
-func filesOf(r *debugger.Recording) (paths []string) {
+func filesOf(r *Recording) (paths []string) {
 	for _, file := range r.Files() {
 		if paths = append(paths, file.Path); file.Role != "program" || strings.EqualFold(filepath.Ext(file.Path), ".goal") {
 			continue
