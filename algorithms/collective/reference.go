@@ -16,7 +16,8 @@ type reference struct {
 	w     *Workload
 	wrong *trace.Finding // the first difference
 
-	// Each block of bytes is a window on noise, at an offset that its sender, receiver and call decide.
+	// All that a rank sends in a call is a window on noise, at an offset that the rank and the call decide.
+	// Algorithms only read a send buffer, so the window itself serves as one.
 	noise []byte
 	sums  contributions
 	// entered counts arrivals at the even and the odd barriers, and calls those of each rank.
@@ -35,18 +36,30 @@ func newReference(w *Workload) *reference {
 	case w.Kind.Reduces():
 		ref.sums = newContributions(w.Size())
 	default:
-		ref.noise = make([]byte, w.Largest+noiseOffsets)
+		longest := w.Largest
+		if w.Kind.personal() {
+			longest *= w.Size()
+		}
+		ref.noise = make([]byte, longest+noiseOffsets)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(ref.noise) // It cannot fail.
 	}
 	return ref
 }
 
+// personal reports whether a sender has another block for each receiver.
+func (k Kind) personal() bool { return k == KindScatter || k == KindAlltoall }
+
+// sent returns the first bytes that a rank sends in a call.
+func (ref *reference) sent(from, number, size int) []byte {
+	return ref.noise[scramble(uint64(number), from, 0)%noiseOffsets:][:size]
+}
+
 // block returns what one rank sends to another in a call.
 func (ref *reference) block(from, to, number, size int) []byte {
-	if kind := ref.w.Kind; kind != KindScatter && kind != KindAlltoall {
+	if !ref.w.Kind.personal() {
 		to = 0
 	}
-	return ref.noise[scramble(uint64(number), from, to)%noiseOffsets:][:size]
+	return ref.sent(from, number, (to+1)*size)[to*size:]
 }
 
 func (ref *reference) fill(rank int, call *Call, number int) {
@@ -58,12 +71,10 @@ func (ref *reference) fill(rank int, call *Call, number int) {
 		ref.calls[rank]++
 	case w.Kind.Reduces():
 		ref.sums.fill(fabric.Elements[float64](call.Data), rank, number)
-	case w.Kind == KindBcast && rank == call.Root:
-		call.Data.Fill(ref.block(rank, 0, number, size))
-	default:
-		for to, rest := 0, call.Send.Bytes(); len(rest) > 0; to++ {
-			rest = rest[copy(rest, ref.block(rank, to, number, size)):]
-		}
+	case w.Kind != KindBcast:
+		call.Send = fabric.Wrap(fabric.Byte, ref.sent(rank, number, call.Send.Size()))
+	case rank == call.Root:
+		call.Data.Fill(ref.sent(rank, number, size))
 	}
 }
 

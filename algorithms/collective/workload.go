@@ -171,6 +171,7 @@ type breath struct{ rank *fabric.Rank }
 func (b breath) Fire() { b.rank.Wake(b.rank.Cause()) }
 
 // allocate gives a call its buffers, keeping those of the call before if they fit.
+// A send buffer gets only its size here, and its bytes from the reference.
 func (w *Workload) allocate(rank int, call *Call, size int) {
 	all := size * w.Size()
 	if w.Kind.Rooted() && rank != call.Root {
@@ -181,13 +182,13 @@ func (w *Workload) allocate(rank int, call *Call, size int) {
 	case KindBcast:
 		w.resize(&call.Data, fabric.Byte, size)
 	case KindGather, KindAllgather:
-		w.resize(&call.Send, fabric.Byte, size)
+		call.Send = fabric.Phantom(fabric.Byte, size)
 		w.resize(&call.Recv, fabric.Byte, all)
 	case KindScatter:
-		w.resize(&call.Send, fabric.Byte, all)
+		call.Send = fabric.Phantom(fabric.Byte, all)
 		w.resize(&call.Recv, fabric.Byte, size)
 	case KindAlltoall:
-		w.resize(&call.Send, fabric.Byte, all)
+		call.Send = fabric.Phantom(fabric.Byte, all)
 		w.resize(&call.Recv, fabric.Byte, all)
 	default:
 		call.Op = mpi.Sum
