@@ -4,15 +4,46 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"fabriclab/engine/input"
 	"fabriclab/labs/safefile"
+	"fabriclab/labs/scenario"
 )
 
 // standardOutput, as a file's name, means stdout.
 const standardOutput = "-"
+
+// checkOutputs refuses, before any work is done, a file that cannot be made or would replace what the run needs.
+func checkOutputs(s scenario.Scenario, paths ...string) error {
+	for i, path := range paths {
+		if path == "" || path == standardOutput {
+			continue
+		}
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return input.FileError(path, err)
+		}
+		written, err := os.Stat(path)
+		if err == nil && !written.Mode().IsRegular() {
+			continue
+		}
+		if slices.Contains(paths[:i], path) {
+			return fmt.Errorf("%s is named for two outputs", path)
+		}
+		for _, source := range append([]string{s.Program, s.Input, s.Machine}, s.Sources...) {
+			if read, err := os.Stat(source); err == nil && os.SameFile(read, written) {
+				return fmt.Errorf("%s is read by this run, and would be lost; write to another file", path)
+			}
+		}
+	}
+	return nil
+}
 
 // writeFile replaces a file atomically with what fill writes. An empty path writes nothing.
 func writeFile(cmd *cobra.Command, path string, fill func(io.Writer) error) error {

@@ -58,6 +58,8 @@ func newRun() *cobra.Command {
 	return cmd
 }
 
+func (o runOptions) files() []string { return append([]string{o.output, o.events}, o.exports...) }
+
 func (o runOptions) run(cmd *cobra.Command, s scenario.Scenario) error {
 	plan, err := s.Plan()
 	switch {
@@ -67,6 +69,9 @@ func (o runOptions) run(cmd *cobra.Command, s scenario.Scenario) error {
 		return fmt.Errorf("%s has no --output", plan.Program.Name)
 	case o.output != "" && s.TimingOnly:
 		return errors.New("--timing-only moves no data, so there is nothing for --output")
+	}
+	if err := checkOutputs(s, o.files()...); err != nil {
+		return err
 	}
 	result, err := o.execute(cmd, plan)
 	if err != nil {
@@ -108,7 +113,7 @@ func (o runOptions) print(cmd *cobra.Command, result *scenario.Result) error {
 	switch {
 	case o.json:
 		err = printJSON(cmd.OutOrStdout(), result)
-	case slices.Contains(append(o.exports, o.output, o.events), standardOutput):
+	case slices.Contains(o.files(), standardOutput):
 		// The summary must not mix with a file's contents.
 		err = printText(cmd.ErrOrStderr(), report.Summary(result))
 	default:
