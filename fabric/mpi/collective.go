@@ -80,7 +80,7 @@ func (c *Comm) StartCollective(body func(*Comm)) *Handle {
 	inner := *c
 	inner.context, inner.inner, inner.task = c.derive(0, c.size)+1, nil, h.task
 	c.Fork(func(thread *fabric.Rank) {
-		h.task.thread = &endpoint{layer: c.endpoint.layer, rank: thread}
+		h.task.thread = &endpoint{layer: c.endpoint.layer, rank: thread, calls: new(calls)}
 		inner.process, inner.endpoint = thread, h.task.thread
 		body(&inner)
 		q.clock = thread.Stamp()

@@ -41,7 +41,9 @@ type Collectives interface {
 
 // World returns the rank's handle on the communicator of all ranks.
 func World(r *fabric.Rank) *Comm {
-	e := &fabric.Layer(r.Fabric, newLayer).endpoints[r.ID]
+	l := fabric.Layer(r.Fabric, newLayer)
+	l.takeCalls()
+	e := &l.endpoints[r.ID]
 	if e.world == nil {
 		e.world = &Comm{process: r, endpoint: e, rank: r.ID, size: r.Size()}
 	}

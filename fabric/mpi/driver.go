@@ -33,6 +33,8 @@ func NewDriver(f *fabric.Fabric, observer Observer) Driver {
 	l.observer = observer
 	if f.Log == nil && l.explorer == nil {
 		l.tokens = make([]match.Queue[int32], f.Size())
+	} else {
+		l.takeCalls()
 	}
 	return Driver{l}
 }

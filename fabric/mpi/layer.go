@@ -29,15 +29,29 @@ type layer struct {
 type endpoint struct {
 	layer      *layer
 	rank       *fabric.Rank
-	posted     match.Queue[*Request]
 	unexpected match.Queue[*transfer]
 	// awaited counts the completions that must come before the rank is woken.
 	awaited int32
 	probing bool
-	waits   []*Request
-	sent    *Request // stands for every Isend that was done at once
-	world   *Comm
-	gauges  *queueGauges
+	*calls
+}
+
+// calls is the part of an endpoint that a Driver's million ranks can do without.
+type calls struct {
+	posted match.Queue[*Request]
+	waits  []*Request
+	sent   *Request // stands for every Isend that was done at once
+	world  *Comm
+	gauges *queueGauges
+}
+
+func (l *layer) takeCalls() {
+	if l.endpoints[0].calls == nil {
+		all := make([]calls, len(l.endpoints))
+		for id := range all {
+			l.endpoints[id].calls = &all[id]
+		}
+	}
 }
 
 func newLayer(f *fabric.Fabric) *layer {
