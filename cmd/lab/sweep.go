@@ -2,13 +2,16 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +48,6 @@ func newSweep() *cobra.Command {
 	flags.StringVar(&o.shard, "shard", "", "run only part `I/N` of the points, counting from 1")
 	jobsFlag(cmd, &o.jobs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		exitOnInterrupt()
 		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 			args, s.Args = args[:dash], args[dash:]
 		}
@@ -67,11 +69,7 @@ func (o sweepOptions) run(cmd *cobra.Command, base scenario.Scenario, programs [
 	if err := cmp.Or(err, checkDestinations(o.csv, o.svg)); err != nil {
 		return err
 	}
-	progress, finish := progressBar(cmd.ErrOrStderr())
-	err = s.Run(cmd.Context(), sweep.Options{Jobs: o.jobs, Progress: progress})
-	if finish(); err != nil {
-		return err
-	}
+	o.simulate(cmd, s)
 	started := func(p *sweep.Point) bool { return p.Status != sweep.Refused }
 	if o.shard == "" && !slices.ContainsFunc(s.Points, started) {
 		return errors.New(s.Points[0].Failure)
@@ -87,6 +85,25 @@ func (o sweepOptions) run(cmd *cobra.Command, base scenario.Scenario, programs [
 		return errFault
 	}
 	return err
+}
+
+// simulate runs the points. Ctrl-C ends the command with those that are done on stderr, and with no file written.
+func (o sweepOptions) simulate(cmd *cobra.Command, s *sweep.Sweep) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second Ctrl-C waits for nothing.
+	total := len(s.Points)
+	progress, finish := progressBar(cmd.ErrOrStderr())
+	err := s.Run(ctx, sweep.Options{Jobs: o.jobs, Progress: progress})
+	if finish(); err == nil {
+		exitOnInterrupt()
+		return
+	}
+	cmd.PrintErrf("Interrupted after %d of %d points.\n", len(s.Points), total)
+	if len(s.Points) > 0 {
+		cmd.PrintErr(report.SweepTable(s))
+	}
+	os.Exit(exitInterrupted)
 }
 
 func (o sweepOptions) print(cmd *cobra.Command, s *sweep.Sweep) error {

@@ -36,7 +36,8 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Run fills in every point's outcome. It fails only if the context is cancelled.
+// Run fills in every point's outcome. It fails only if the context is cancelled,
+// and then keeps the points that had ended.
 func (s *Sweep) Run(ctx context.Context, options Options) error {
 	var distinct []scenario.Scenario
 	index, source := map[string]int{}, make([]int, len(s.Points))
@@ -51,6 +52,7 @@ func (s *Sweep) Run(ctx context.Context, options Options) error {
 	for i, point := range s.Points {
 		point.Outcome = outcomes[source[i]]
 	}
+	s.Points = slices.DeleteFunc(s.Points, func(p *Point) bool { return p.Status == "" })
 	return err
 }
 
@@ -71,9 +73,11 @@ func Execute(ctx context.Context, scenarios []scenario.Scenario, options Options
 		workers.Go(func() {
 			w := worker{map[string]*program.Program{}, &memory, jobs}
 			for i := range queue {
-				if outcomes[i] = w.run(ctx, scenarios[i]); ctx.Err() != nil {
+				outcome := w.run(ctx, scenarios[i])
+				if ctx.Err() != nil {
 					return
 				}
+				outcomes[i] = outcome
 				counting.Lock()
 				if done++; options.Progress != nil {
 					options.Progress(done, len(scenarios))

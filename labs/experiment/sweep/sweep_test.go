@@ -92,14 +92,19 @@ func TestCurvesFollowTheLongestAxis(t *testing.T) {
 	}
 }
 
-func TestACancelledSweepStops(t *testing.T) {
-	s, err := New(scenario.Scenario{}, []string{"pingpong"}, []string{"seed=1..100+1"})
+func TestACancelledSweepStopsAndKeepsThePointsThatEnded(t *testing.T) {
+	s, err := New(scenario.Scenario{}, []string{"pingpong"}, []string{"size=8..1KiB"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if err := s.Run(ctx, Options{Jobs: 1, Progress: func(int, int) { cancel() }}); err == nil || len(s.Failures()) < 98 {
-		t.Errorf("%v, with %d points not run", err, len(s.Failures()))
+	err = s.Run(ctx, Options{Jobs: 1, Progress: func(done, _ int) {
+		if done == 3 {
+			cancel()
+		}
+	}})
+	if err == nil || len(s.Points) != 3 || len(s.Failures()) > 0 {
+		t.Errorf("%v, with %d points of which %d failed", err, len(s.Points), len(s.Failures()))
 	}
 }
