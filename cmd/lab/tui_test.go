@@ -98,11 +98,26 @@ func TestTerminalOpensAtAFindingAndRerunsOnSave(t *testing.T) {
 	const swap = "# \x1b]0;title\x07\nnum_ranks 2\nrank 0 {\nrecv 8b from 1\n}\nrank 1 {\nrecv 8b from 0\n}\n"
 	saveAs(t, dir, "swap.goal", strings.Replace(swap, "#", "//", 1))
 	e := emulate(t, dir, 80, 24, "lab tui swap.goal")
-	e.sees("✗ deadlock: ranks 0 and 1", "Try:", "recv 8b from 1", `\\x1b\]0;title\\a`)
+	e.sees("✗ deadlock: ranks 0 and 1", "Try:", "· for a message from rank 1", "recv 8b from 1", `\\x1b\]0;title\\a`)
 	saveAs(t, dir, "swap.goal", "num_ranks 2\nrank 0 {\nsned\n}\n")
 	e.sees("swap.goal:3")
 	saveAs(t, dir, "swap.goal", "num_ranks 2\nrank 0 {\nsend 8b to 1\n}\nrank 1 {\nrecv 8b from 0\n}\n")
 	e.sees("✓ 5.542us", "send 8b to 1")
+}
+
+func TestTerminalOpensAnEndlessLoopAtItsLine(t *testing.T) {
+	dir := t.TempDir()
+	saveAs(t, dir, "loop.star", "MPI.COMM_WORLD.Barrier()\nwhile True: pass\n")
+	emulate(t, dir, 80, 24, "lab tui loop.star -n 2 --max-steps 10000").sees("✗ limit", "2► while True", "g start")
+}
+
+func TestWebRerunsOnSave(t *testing.T) {
+	dir := t.TempDir()
+	saveAs(t, dir, "one.goal", "num_ranks 1\nrank 0 {\ncalc 5\n}\n")
+	e := emulate(t, dir, 100, 24, "lab web one.goal --no-open")
+	e.sees("View-only link")
+	saveAs(t, dir, "one.goal", "num_ranks 1\nrank 0 {\nclac 5\n}\n")
+	e.sees("keeps the old run: one.goal:3")
 }
 
 func TestTerminalShowsControlCharactersAndLocals(t *testing.T) {

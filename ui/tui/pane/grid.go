@@ -52,7 +52,8 @@ func (g *gridLayout) place(node int) image.Point {
 func fitGrid(shape topology.Shape, room image.Point) (g gridLayout, extent image.Point, fits bool) {
 	dims := slices.DeleteFunc(slices.Clone(shape.Dims), func(size int) bool { return size == 1 })
 	g = gridLayout{dims: dims, across: len(dims) - 1, down: len(dims) - 2, label: digits(shape.Nodes-1) + 1}
-	if g.size(g.down) > g.size(g.across) {
+	// The longer side lies across, and in a square x does, as in the browser.
+	if g.size(g.down) >= g.size(g.across) {
 		g.across, g.down = g.down, g.across
 	}
 	planes := shape.Nodes / (g.size(g.across) * g.size(g.down))

@@ -3,6 +3,7 @@ package pane
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -99,7 +100,9 @@ func (t *Timeline) Draw(a canvas.Area, s *Scene) (caption canvas.Line) {
 	ranks, room := len(s.View.Ranks), max(a.H-2, 1)
 	t.group = 1
 	if (ranks > manyRanks || t.Shared != nil) != t.regrouped {
-		t.group = divideUp(ranks, room)
+		if t.group = divideUp(ranks, room); ranks > manyRanks && bits.OnesCount(uint(ranks)) == 1 {
+			t.group = 1 << bits.Len(uint(t.group-1)) // so that rows part where the algorithms' halves do
+		}
 	}
 	rows := divideUp(ranks, t.group)
 	lanes := laneSets[min(max(room/rows, 1), len(laneSets))-1]
@@ -170,7 +173,7 @@ func drawLabel(a canvas.Area, s *Scene, row trace.Row, lane lane, first bool) {
 	if first {
 		label, style := fmt.Sprintf(" %*d", digits(len(s.View.Ranks)-1), row.FirstRank), canvas.Plain
 		if row.Ranks > 1 {
-			label += fmt.Sprint("-", row.FirstRank+row.Ranks-1)
+			label += fmt.Sprintf("-%-*d", digits(len(s.View.Ranks)-1), row.FirstRank+row.Ranks-1)
 		}
 		if row.FirstRank <= s.Rank && s.Rank < row.FirstRank+row.Ranks {
 			label, style = "▸"+label[1:], canvas.Accent|canvas.Bold

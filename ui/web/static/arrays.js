@@ -47,7 +47,7 @@ function strip(gauge, length, digits, followed) {
     },
   }, origin >= 0 && (length <= MOST_NUMBERED
     ? range(count).map((index) => h("span", {}, origin + index))
-    : count / length >= 0.08 && h("span", {}, `${origin}…`, count / length >= 0.22 && state && ` ${state}`)));
+    : count / length >= 0.08 && h("span", {}, count / length >= 0.35 ? `${origin}–${origin + count - 1}` : `${origin}…`, count / length >= 0.22 && state && ` ${state}`)));
   const holder = gauge.cells.find(({ origin, count = 1, state }) => state !== GONE && origin >= 0 && origin <= followed && followed < origin + count);
   const last = gauge.cells.at(-1);
   const known = last ? last.key + (last.count ?? 1) : 0;

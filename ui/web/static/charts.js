@@ -8,11 +8,15 @@ import { field } from "./widgets.js";
 /** @import { Plot, Request, Run } from "./protocol.js" */
 /** @import { Scene } from "./store.js" */
 
+/** The most ranks at which the page draws its first chart unasked. */
+const QUICK_RANKS = 32;
+
 const fields = { programs: "", vary: "", also: "", machine: "", layer: "" };
 /** @type {{chart: Element, text: string} | undefined} */
 let shown;
 let kind = "sweep";
 let running = 0;
+let visited = false;
 
 /** @param {Plot} plot */
 function present({ svg, addresses, text }) {
@@ -53,13 +57,15 @@ export function chartsPage({ run }) {
     fields[name] = value.trim();
     redraw();
   };
-  /** @param {SubmitEvent} event */
+  /** @param {SubmitEvent} [event] */
   const onsubmit = (event) => {
-    event.preventDefault();
+    event?.preventDefault();
     void draw(kind === "sweep"
       ? { ask: "sweep", address: run.address, programs: fields.programs ? fields.programs.split(/\s+/) : [usual.programs], vary: [fields.vary || usual.vary, fields.also].filter(Boolean) }
       : { ask: "measure", address: fields.machine ? `machine=${fields.machine}` : machineOf(run), layer: fields.layer });
   };
+  if (!visited && usual.programs.endsWith("/*") && run.ranks <= QUICK_RANKS) queueMicrotask(() => onsubmit());
+  visited = true;
   /** @param {string} name @param {string} title */
   const tab = (name, title) => h("button.tab", { type: "button", "aria-pressed": kind === name, "data-tab": name, onclick: () => chooseKind(name) }, title);
   return [

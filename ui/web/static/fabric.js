@@ -78,7 +78,7 @@ export function fabricView(scene) {
       h("span", {}, h("i.node.busy"), "busy"), h("span", {}, h("i.node.waiting"), "waits"),
       layout.cables.length > 0 && [h("span", {}, h("i.load"), "load"), h("span", {}, h("i.queue"), "queue")],
       kept?.projection.stubbed && h("span", {}, h("i.dotted"), "wraps"),
-      layout.box.z > 0 && h("span", {}, "drag to turn")));
+      layout.box.z > 0 && h("span", {}, "drag turns")));
 }
 
 /** A way to choose a link without a pointer. @param {Scene} scene */

@@ -12,6 +12,7 @@ import { rankChip } from "./widgets.js";
 /** @import { GaugeInfo, Reading } from "./protocol.js" */
 /** @import { Scene } from "./store.js" */
 
+const FEW_CARDS = 4;
 const MOST_CARDS = 16;
 const MOST_ENTRIES = 4;
 const MOST_PACKETS = 12;
@@ -56,7 +57,7 @@ export function gaugeTabs(scene) {
 function rankCards(scene, gauges) {
   const byRank = Map.groupBy(gauges, (gauge) => gauge.rank);
   const ranks = [...byRank.keys()].filter((rank) => byRank.size <= MOST_CARDS || Math.abs(rank - scene.state.view.selected) <= MOST_CARDS / 2);
-  const shape = gauges.some((gauge) => gauge.group && gauge.kind === "queue") ? "wide" : gauges.some((gauge) => gauge.kind === "ring") ? "roomy" : "";
+  const shape = gauges.some((gauge) => gauge.group && gauge.kind === "queue") ? "wide" : ranks.length <= FEW_CARDS || gauges.some((gauge) => gauge.kind === "ring") ? "roomy" : "";
   return h("div.cards", { class: shape }, ranks.map((rank) => rankCard(scene, rank, byRank.get(rank) ?? [])));
 }
 
