@@ -54,6 +54,7 @@ func TestTerminalStepsBothWaysAndSurvivesAResize(t *testing.T) {
 	e.resize(30, 8)
 	e.sees("Make the terminal")
 	e.resize(80, 24)
+	e.sees(`(?m)^╭─ 1 Timeline ─{65}╮$`) // At the old width an answer would open a popup, which takes the q.
 	e.press(":delete\r:speed 9000\r ").sees("That is the end")
 	e.press("q").ends()
 }

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -264,6 +265,10 @@ func TestAnElementIsFollowedToItsNewOwner(t *testing.T) {
 		if !slices.Equal(journey.Holders, []int{to}) || links != min((to-from+6)%6, (from-to+6)%6) {
 			t.Errorf("from rank %d to rank %d: %+v", from, to, journey)
 		}
+	}
+	sent := d.Cursor().Recording.Journey(1, d.Cursor().Step).Legs[0].Sent
+	if said := say(t, d, fmt.Sprint("goto ", sent+1), "follow 1"); !strings.Contains(said, "on its way to rank 1") {
+		t.Error(said)
 	}
 }
 

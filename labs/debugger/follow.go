@@ -75,8 +75,13 @@ func Left(c trace.Cell) bool { return c.State == "sent" }
 // Tell words a journey: where the element is, then a line for each leg.
 func (r *Recording) Tell(j Journey) []string {
 	lines := []string{fmt.Sprintf("Element %d is in no rank's array now.", j.Element)}
-	if len(j.Holders) > 0 {
+	switch last := len(j.Legs) - 1; {
+	case len(j.Holders) > 0:
 		lines[0] = fmt.Sprintf("Element %d is on %s.", j.Element, fabric.RankList(j.Holders))
+	case last >= 0 && j.Legs[last].Arrived:
+		lines[0] = fmt.Sprintf("Element %d has reached rank %d, and is in no array yet.", j.Element, j.Legs[last].Target)
+	case last >= 0:
+		lines[0] = fmt.Sprintf("Element %d is on its way to rank %d.", j.Element, j.Legs[last].Target)
 	}
 	for _, leg := range j.Legs {
 		line := fmt.Sprintf("step %d: rank %d to rank %d", leg.Sent, leg.Source, leg.Target)

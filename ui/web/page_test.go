@@ -77,6 +77,10 @@ func testDemo(t *testing.T, browser context.Context) {
 	page.awaitText(".narration", system.Watch)
 	page.click(".try")
 	page.awaitText(".verdict", "times as long")
+
+	page = newTab(t, browser, serve(t, demo.All()[1].Scenario, Options{}).URL+"#page=charts")
+	page.awaitText(".chart svg", "bcast/pipeline")
+	page.await(`!document.querySelector(".chart").textContent.includes("failed")`)
 }
 
 func testAnswers(t *testing.T, browser context.Context) {

@@ -26,7 +26,7 @@ export function arraysView({ state }, arrays) {
         h("div.strip-row", { class: gauge.changed === state.view.step ? "changed" : "" }, rankChip(gauge.rank), strip(gauge, length, digits, state.element))));
     })),
     h("div.journey", {},
-      h("label", {}, "Colour is the rank where an element started; faded ones have left. Follow element ",
+      h("label", {}, "Colour is the first owner; faded ones have left. Follow element ",
         h("input", { type: "number", min: 0, placeholder: "click one", disabled: !steers(), value: state.element < 0 ? "" : state.element, onchange })),
       state.journey.map((line) => h("div", {}, line))));
 }

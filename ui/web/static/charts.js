@@ -60,8 +60,9 @@ export function chartsPage({ run }) {
   /** @param {SubmitEvent} [event] */
   const onsubmit = (event) => {
     event?.preventDefault();
+    const vary = [fields.vary || usual.vary, fields.also].filter(Boolean);
     void draw(kind === "sweep"
-      ? { ask: "sweep", address: run.address, programs: fields.programs ? fields.programs.split(/\s+/) : [usual.programs], vary: [fields.vary || usual.vary, fields.also].filter(Boolean) }
+      ? { ask: "sweep", address: baseOf(run, vary), programs: fields.programs ? fields.programs.split(/\s+/) : [usual.programs], vary }
       : { ask: "measure", address: fields.machine ? `machine=${fields.machine}` : machineOf(run), layer: fields.layer });
   };
   if (!visited && usual.programs.endsWith("/*") && run.ranks <= QUICK_RANKS) queueMicrotask(() => onsubmit());
@@ -92,6 +93,12 @@ export function chartsPage({ run }) {
 function chooseKind(name) {
   kind = name;
   redraw();
+}
+
+/** The address that a sweep starts from. A mixed workload takes the place of size, so it gives way to a sweep of size. @param {Run} run @param {string[]} vary */
+function baseOf({ address }, vary) {
+  if (!vary.some((axis) => axis.startsWith("size="))) return address;
+  return new URLSearchParams([...new URLSearchParams(address)].filter(([name, value]) => name !== "p" || !value.startsWith("sizes="))).toString();
 }
 
 /** The address of a run's machine alone. @param {Run} run */

@@ -81,6 +81,7 @@ class Timeline {
   top = 0;
   cursor = 0;
   selected = 0;
+  run = -1;
   /** @type {Frame | undefined} */
   frame;
   /** @type {Sheet | undefined} */
@@ -209,7 +210,9 @@ class Timeline {
     if (!surface.canvas.isConnected || !surface.begin(description) || height <= AXIS) return;
     const frame = (this.frame = this.arrange(scene, ranks));
     this.easing.tick();
-    this.cursor = this.easing.toward(this.cursor, view.time_ns + frame.from - shown.from, 0.5 / frame.scale);
+    const now = view.time_ns + frame.from - shown.from;
+    this.cursor = this.easing.toward(this.run === scene.run.id ? this.cursor : now, now, 0.5 / frame.scale);
+    this.run = scene.run.id;
     paintAxes(frame, ranks, earlier ? -1 : view.selected, this.cursor);
     const event = earlier ? undefined : view.events.at(-1);
     if (this.sheet) {
