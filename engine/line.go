@@ -20,30 +20,33 @@ type parked struct {
 // the line's resources are free. If not, h fires later, with its ticket
 // current, and must ask again. Work that was admitted ends with Served.
 func (l *Line) Admit(s *Sim, h Handler, ticket Ticket, free Time) bool {
-	if free <= s.now && (l.leader == 0 || ticket <= l.leader) {
-		return true
-	}
-	l.wait(s, h, ticket, free)
-	return false
+	return free <= s.now && l.leader == 0 || l.contend(s, h, ticket, free)
 }
 
-func (l *Line) wait(s *Sim, h Handler, ticket Ticket, free Time) {
+func (l *Line) contend(s *Sim, h Handler, ticket Ticket, free Time) bool {
 	if l.leader == 0 || ticket <= l.leader {
+		if free <= s.now {
+			return true
+		}
 		// A displaced leader stays on the global queue, and asks again when it fires.
 		l.leader = ticket
 		s.Requeue(free, ticket, h)
-		return
+		return false
 	}
 	if l.parked == nil {
 		l.parked = new(parked)
 	}
 	if p, waiter := l.parked, (event{key{ticket: ticket}, h}); p.inOrder.length == 0 || ticket > p.last {
-		p.inOrder.push(waiter)
+		*p.inOrder.extend() = waiter
 		p.last = ticket
 	} else {
 		p.rest.push(waiter)
 	}
+	return false
 }
+
+// Empty reports whether nothing waits, in which case Served does nothing.
+func (l *Line) Empty() bool { return l.leader == 0 }
 
 // Served calls up the next waiter, for the time when the resources are free again.
 func (l *Line) Served(s *Sim, ticket Ticket, free Time) {

@@ -55,7 +55,8 @@ func newQueue() queue {
 	return q
 }
 
-func (q *queue) push(e event) {
+func (q *queue) push(at key, h Handler) {
+	e := event{at, h}
 	i := 0
 	for i < runCount && e.before(q.tails[i]) {
 		i++
@@ -63,7 +64,8 @@ func (q *queue) push(e event) {
 	if i == runCount {
 		q.rest.push(e)
 	} else {
-		q.runs[i].push(e)
+		r := &q.runs[i]
+		*r.extend() = e
 		q.tails[i] = e.key
 	}
 	if e.before(q.heads[i]) {
@@ -89,7 +91,9 @@ func (q *queue) pop() (popped key, h Handler) {
 		r := &q.runs[i]
 		if h = r.peek().handler; r.drop() {
 			q.heads[i] = r.peek().key
-			r.prefetch()
+			if r.length > uncached {
+				r.prefetch()
+			}
 		} else {
 			q.tails[i] = key{}
 		}
@@ -114,12 +118,13 @@ type run struct {
 
 func (r *run) peek() *event { return &r.ring[r.first] }
 
-func (r *run) push(e event) {
+// extend returns a new last place.
+func (r *run) extend() *event {
 	if r.length == len(r.ring) {
 		r.grow()
 	}
-	r.ring[(r.first+r.length)&(len(r.ring)-1)] = e
 	r.length++
+	return &r.ring[(r.first+r.length-1)&(len(r.ring)-1)]
 }
 
 // drop removes the first event, and reports whether any remain.
@@ -129,13 +134,14 @@ func (r *run) drop() bool {
 	return r.length > 0
 }
 
-// prefetch warms the handlers that are coming, in a run too long for them to be in the cache.
+// uncached is the length of a run whose handlers no longer fit in a processor's cache.
+const uncached = 4096
+
+// prefetch warms a handler that is coming.
 func (r *run) prefetch() {
-	const long, ahead = 4096, 6
-	if r.length > long {
-		if h, ok := r.ring[(r.first+ahead)&(len(r.ring)-1)].handler.(Prefetcher); ok {
-			h.Prefetch()
-		}
+	const ahead = 6
+	if h, ok := r.ring[(r.first+ahead)&(len(r.ring)-1)].handler.(Prefetcher); ok {
+		h.Prefetch()
 	}
 }
 

@@ -51,7 +51,7 @@ func (s *Sim) At(at Time, h Handler) { s.Requeue(at, s.NewTicket(), h) }
 // Requeue schedules h with the ticket that it already has.
 func (s *Sim) Requeue(at Time, ticket Ticket, h Handler) {
 	if s.Reach(at) {
-		s.queue.push(event{key{max(at, s.now), ticket}, h})
+		s.queue.push(key{max(at, s.now), ticket}, h)
 	}
 }
 

@@ -74,14 +74,14 @@ const PacePerPicosecond Pace = 1000
 
 // Times returns how long n items take, saturating just past the Horizon.
 func (p Pace) Times(n int) Time {
-	high, low := bits.Mul64(uint64(p), uint64(n))
-	if high != 0 {
-		return wideQuotient(high, low)
+	if uint64(p)|uint64(n) >= 1<<32 {
+		return p.timesWide(n)
 	}
-	return Time(low / uint64(PacePerPicosecond))
+	return Time(uint64(p) * uint64(n) / 1000)
 }
 
-func wideQuotient(high, low uint64) Time {
+func (p Pace) timesWide(n int) Time {
+	high, low := bits.Mul64(uint64(p), uint64(n))
 	if high >= uint64(PacePerPicosecond) {
 		return Horizon + 1
 	}

@@ -230,9 +230,12 @@ type Payload struct {
 // Load takes a snapshot of a buffer, reusing the payload's space.
 func (p *Payload) Load(b Buffer) {
 	p.Bytes, p.joined = p.Bytes[:0], nil
-	if b.memory == nil {
-		return
+	if b.memory != nil {
+		p.load(b)
 	}
+}
+
+func (p *Payload) load(b Buffer) {
 	p.Bytes = b.AppendTo(p.Bytes)
 	if b.Joined() {
 		joined := b

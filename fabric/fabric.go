@@ -156,6 +156,10 @@ func (f *Fabric) Advance(n int) bool {
 
 // Conclude diagnoses a run that cannot advance.
 func (f *Fabric) Conclude() {
+	for id := range f.ranks {
+		end, _ := f.ranks[id].End()
+		f.Sim.Reach(end)
+	}
 	if f.Sim.Overflowed() {
 		f.Report(trace.Finding{
 			Kind: trace.Limit, Message: "simulated time would pass its limit of ten days",

@@ -135,7 +135,7 @@ func (m *Message) depart(ticket engine.Ticket) {
 		leaves = max(leaves, port.nic.drained)
 		out.free, port.nic.drained = now+costs.Gap+wire, leaves+wire
 	}
-	if line != nil {
+	if line != nil && !line.Empty() {
 		_, free = port.claim(out, &port.out, costs.HostSends, costs.Urgent)
 		line.Served(f.Sim, ticket, free)
 	}
@@ -220,7 +220,7 @@ func (m *Message) takeIn(h engine.Handler, part *portion) bool {
 		hostTime = overhead + max(wire, costs.ReceivePerByte.Times(end-part.offset))
 		port.cpu.free = port.cpuEnd(now, hostTime)
 	}
-	if line != nil {
+	if line != nil && !line.Empty() {
 		_, free = port.claim(in, &port.in, costs.HostReceives, costs.Urgent)
 		line.Served(f.Sim, ticket, free)
 	}

@@ -32,6 +32,7 @@ type Port struct {
 	rank    *Rank
 	cpu     *resource
 	nic     *nic
+	noisy   bool
 	out, in engine.Line // work that needs the CPU and that side of the NIC together
 }
 
@@ -69,7 +70,7 @@ func (r *Rank) extraPort(cpuNumber, nicNumber uint8) *Port {
 		for unit := len(extra.nics); unit <= int(nicNumber); unit++ {
 			extra.nics = append(extra.nics, &nic{out: resource{unit: int32(unit)}, in: resource{unit: int32(unit)}})
 		}
-		extra.ports[key] = &Port{rank: r, cpu: extra.cpus[cpuNumber], nic: extra.nics[nicNumber]}
+		extra.ports[key] = &Port{rank: r, noisy: r.port.noisy, cpu: extra.cpus[cpuNumber], nic: extra.nics[nicNumber]}
 	}
 	return extra.ports[key]
 }
@@ -147,11 +148,12 @@ func (p *Port) recordWork(unit *resource, job *Job, wire engine.Time) {
 
 // cpuEnd returns when work that starts at a time is done. All CPU time comes from here.
 func (p *Port) cpuEnd(start, work engine.Time) engine.Time {
-	f := p.rank.Fabric
-	end := start + work
-	if f.noise.present {
-		end = f.noise.stretch(p.rank.ID, start, work)
+	if p.noisy {
+		return p.noisyEnd(start, work)
 	}
-	f.Sim.Reach(end)
-	return min(end, engine.Horizon+1)
+	return start + work
+}
+
+func (p *Port) noisyEnd(start, work engine.Time) engine.Time {
+	return p.rank.Fabric.noise.stretch(p.rank.ID, start, work)
 }

@@ -90,6 +90,10 @@ func (r *Rank) Stamp() Clock {
 	if !r.Fabric.tracksOrder {
 		return nil
 	}
+	return r.stamp()
+}
+
+func (r *Rank) stamp() Clock {
 	stamp := slices.Clone(r.Clock())
 	r.clock[r.ID]++
 	return stamp

@@ -103,9 +103,11 @@ func (r *Rank) Phase(name string) {
 // Round is Phase with a number, formatted only while recording.
 func (r *Rank) Round(name string, number int) {
 	if r.Fabric.Log != nil {
-		r.Phase(fmt.Sprint(name, " ", number))
+		r.numberedPhase(name, number)
 	}
 }
+
+func (r *Rank) numberedPhase(name string, number int) { r.Phase(fmt.Sprint(name, " ", number)) }
 
 // Note adds a sentence to the trace, and returns its step. Callers on a hot path check Recording first.
 func (r *Rank) Note(cause trace.Step, format string, args ...any) trace.Step {

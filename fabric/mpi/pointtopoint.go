@@ -79,8 +79,9 @@ func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, 
 	send := c.send(out, dest, sendTag, false)
 	receive := c.receive(in, source, receiveTag)
 	// This is await written out: each return after a switch of coroutines is mispredicted.
-	for resumed := false; c.endpoint.suspend(resumed, 2, []*Request{send, receive}); resumed = true {
+	for waiting := c.endpoint.suspend(false, 2, []*Request{send, receive}); waiting; {
 		c.Pause()
+		waiting = (!send.done || !receive.done) && c.endpoint.suspend(true, 2, []*Request{send, receive})
 	}
 	send.release()
 	return receive.retire()

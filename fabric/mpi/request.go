@@ -123,7 +123,13 @@ func (q *Request) retire() Status {
 }
 
 func (q *Request) pay() {
-	if r := q.endpoint.rank; q.endpoint.layer.dma {
+	if q.endpoint.layer.dma || q.clock != nil {
+		q.settleUp()
+	}
+}
+
+func (q *Request) settleUp() {
+	if r := q.endpoint.rank; q.endpoint.layer.dma && !q.sending {
 		overhead, copying := q.owed()
 		r.Spend(overhead, trace.Overhead, receivingText)
 		r.Spend(copying, trace.Copying, unstagingText)
