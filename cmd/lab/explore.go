@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fabriclab/labs/experiment/explore"
+	"fabriclab/labs/native"
 	"fabriclab/labs/scenario"
 	"fabriclab/ui/report"
 )
@@ -30,6 +31,7 @@ func newExplore() *cobra.Command {
 		if s.Order != "" {
 			return errors.New("explore tries the orders itself; replay one with lab run, tui, web or debug")
 		}
+		s.Stdin = native.Repeated(cmd.InOrStdin())
 		result, err := explore.Run(cmd.Context(), *s, options)
 		if err != nil {
 			return err

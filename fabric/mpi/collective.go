@@ -1,6 +1,8 @@
 package mpi
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"fabriclab/engine/trace"
@@ -115,5 +117,25 @@ func (l *library) retell(q *Request, wait fabric.Wait) fabric.Wait {
 			return h.task.round.explain(h.task.thread.Describe())
 		}
 	}
+	if e := l.missedSpread(q); e != nil && wait.Detail == "" {
+		wait.Detail = fmt.Sprintf("no receive matches the %s of rank %d%s", e.name, e.world, atText(e.place))
+		wait.Hint = fmt.Sprintf("every rank must call %s itself, with the same root: on the others, that call is what receives", e.name)
+	}
 	return wait
+}
+
+// missedSpread returns a broadcast or a scatter by a receive's source, which the receiver has not joined.
+func (l *library) missedSpread(q *Request) *entry {
+	for _, book := range l.ledgers {
+		if q.sending || book.comm.context != q.envelope.Context || len(book.rounds) == 0 {
+			continue
+		}
+		r := book.rounds[0]
+		for _, e := range r.calls {
+			if e.world == int(q.peer) && e.rank == e.root && (e.name == "Bcast" || e.name == "Scatter") && slices.Contains(r.absent(), q.endpoint.rank.ID) {
+				return e
+			}
+		}
+	}
+	return nil
 }

@@ -126,7 +126,30 @@ func (q *Request) describeSend() fabric.Wait {
 func (t *transfer) checkFit(q *Request) {
 	if t.size > q.buffer.Size() && !q.elastic || t.typ != q.buffer.Type && t.clashes(q) {
 		t.reportMisfit(q)
+	} else if t.layer.library != nil && !isCollective(t.envelope.Context) {
+		t.checkSignatures(q)
 	}
+}
+
+// checkSignatures covers datatypes that mix element types, whose buffers pass for bytes.
+func (t *transfer) checkSignatures(q *Request) {
+	known := t.layer.library.signatures
+	sent, expected := disagreement(known[site{t.From.Rank().ID, t.place, false}], known[site{q.endpoint.rank.ID, q.place, true}], t.size)
+	if sent != nil {
+		t.report(q, t.typeMismatch(q, sent, expected))
+	}
+}
+
+func (t *transfer) typeMismatch(q *Request, sent, expected fmt.Stringer) trace.Finding {
+	return trace.Finding{
+		Kind: trace.TypeMismatch, Hint: "MPI converts nothing: use one type on both sides",
+		Message: fmt.Sprintf("rank %d sends %s%s, but rank %d receives it as %s%s",
+			t.From.Rank().ID, sent, atText(t.place), q.endpoint.rank.ID, expected, atText(q.place)),
+	}
+}
+
+func (t *transfer) report(q *Request, finding trace.Finding) {
+	t.layer.fabric.Report(finding.At(q.endpoint.rank.ID, q.place).At(t.From.Rank().ID, t.place))
 }
 
 // clashes is asked when the types differ. Bytes agree with anything but a program's objects.
@@ -134,7 +157,7 @@ func (t *transfer) clashes(q *Request) bool {
 	if t.typ == fabric.Object || q.elastic {
 		return t.size > 0 && !isCollective(t.envelope.Context)
 	}
-	return t.size > 0 && t.typ != fabric.Byte && q.buffer.Type != fabric.Byte
+	return t.size > 0 && clash(t.typ, q.buffer.Type)
 }
 
 func (t *transfer) reportMisfit(q *Request) {
@@ -147,17 +170,15 @@ func (t *transfer) reportMisfit(q *Request) {
 		Hint: "make the receive's buffer at least as long as the message; Probe tells its size beforehand",
 	}
 	if t.typ != q.buffer.Type && t.clashes(q) {
-		finding.Kind, finding.Hint = trace.TypeMismatch, "MPI converts nothing: use one type on both sides"
+		finding = t.typeMismatch(q, t.typ, q.buffer.Type)
 		if t.typ == fabric.Object || q.elastic {
 			finding.Hint = "send and recv pass objects, and Send and Recv pass buffers: use the same form on both sides"
 		}
-		finding.Message = fmt.Sprintf("rank %d sends %s%s, but rank %d receives it as %s%s",
-			sender, t.typ, atText(t.place), receiver, q.buffer.Type, atText(q.place))
 	}
 	if isCollective(t.envelope.Context) {
 		finding.Kind, finding.Hint = trace.CollectiveMismatch, "in a collective, what one rank sends must be exactly what the other expects from it"
 	}
-	t.layer.fabric.Report(finding.At(receiver, q.place).At(sender, t.place))
+	t.report(q, finding)
 }
 
 // Audit implements fabric.Auditor.

@@ -13,9 +13,10 @@ type library struct {
 	fabric *fabric.Fabric
 	users  []user
 	// ledgers hold the unfinished collectives of each communicator, in the order of their making.
-	ledgers  []*ledger
-	ledgerOf map[int32]*ledger
-	polling  polling
+	ledgers    []*ledger
+	ledgerOf   map[int32]*ledger
+	polling    polling
+	signatures map[site][]Signature
 	// drained is set once the run has had nothing left to do, when waits are worth telling in full.
 	drained bool
 }
@@ -34,7 +35,7 @@ type user struct {
 }
 
 func newLibrary(f *fabric.Fabric) *library {
-	return &library{fabric: f, users: make([]user, f.Size()), ledgerOf: map[int32]*ledger{}}
+	return &library{fabric: f, users: make([]user, f.Size()), ledgerOf: map[int32]*ledger{}, signatures: map[site][]Signature{}}
 }
 
 func (c *Comm) library() *library {

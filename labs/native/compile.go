@@ -227,8 +227,9 @@ func (c cache) recode(source string) (string, error) {
 }
 
 var (
-	mpiName = regexp.MustCompile(`\bP?MPIX?_\w+`)
-	noMain  = regexp.MustCompile(`undefined (reference to .main'|symbol: main\n)|"_main", referenced`)
+	mpiName       = regexp.MustCompile(`\bP?MPIX?_\w+`)
+	noMain        = regexp.MustCompile(`undefined (reference to .main'|symbol: main\n)|"_main", referenced`)
+	undefinedName = regexp.MustCompile(`undefined (reference to|symbol:)|Undefined symbols`)
 	// unknownName is how gcc, clang and their linkers say that a name does not exist.
 	unknownName = regexp.MustCompile(`(?m)(?:undefined (?:reference to|symbol:)|error: .*(?:unknown type name|undeclared identifier|undeclared function|declaration of function)) .?(P?MPIX?_\w+)` +
 		`|error: '(P?MPIX?_\w+)' (?:undeclared|was not declared|does not name|has not been declared)|"_(P?MPIX?_\w+)", referenced`)
@@ -247,6 +248,9 @@ func explain(sources []string, failure error) error {
 		name = cmp.Or(match[1:]...)
 	}
 	known := mpiName.FindAllString(header(), -1)
+	if name == "" && undefinedName.MatchString(failure.Error()) {
+		return fmt.Errorf("%s does not link:\n%w\nadd the program's other files with --source FILE, and its libraries with --cflags=-lNAME", sources[0], failure)
+	}
 	if name == "" || slices.Contains(known, name) {
 		return fmt.Errorf("%s does not compile:\n%w", sources[0], failure)
 	}

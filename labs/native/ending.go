@@ -19,6 +19,8 @@ const (
 	outputShare = 512
 	// stepsPerCall is what a call counts for against the limit on steps.
 	stepsPerCall = 10
+	// runFactor is how many times the CPU limit all ranks may use between them.
+	runFactor = 2
 	// keptOutput is how much is shown of a stream that is too long.
 	keptOutput = 64 << 10
 	// deepStack is the frames at which the shim stops looking.
@@ -29,13 +31,18 @@ const (
 
 // meter counts what the ranks of a run use between them.
 type meter struct {
-	calls   int
-	printed int64
+	calls          int
+	printed, spent int64
 }
 
 func (j *job) maxOutput() int64 { return int64(j.MaxMemory / outputShare) }
 
-func (s *session) tally() {
+func (s *session) tally(spent int64) {
+	s.meter.spent, s.spent = s.meter.spent+spent-s.spent, spent
+	if s.meter.spent/(runFactor*1e6) >= int64(s.MaxCPU) {
+		s.stop(s.place, fmt.Sprintf("look for a loop whose end never comes; if it is meant to take this long, raise --max-cpu, of which a run gets %d times as much", runFactor),
+			"is in %s%s when the ranks together pass their limit of %d CPU seconds", s.rank.Call(), atText(s.place), runFactor*s.MaxCPU)
+	}
 	if s.meter.calls++; s.meter.calls > s.MaxSteps/stepsPerCall {
 		s.stop(s.place, fmt.Sprintf("each call counts as %d steps, and --max-steps raises their limit", stepsPerCall),
 			"is in %s%s when the run passes its limit of %d calls", s.rank.Call(), atText(s.place), s.MaxSteps/stepsPerCall)

@@ -21,7 +21,7 @@ type function struct {
 	traits trait
 
 	names   []string
-	buffers []int // indexes of the first two data buffers
+	buffers []int // indexes of the first two data buffers or arrays of statuses
 }
 
 type trait uint8
@@ -49,7 +49,7 @@ func define(name, parameters string, traits trait, run func(*call)) *function {
 var parsed = sync.OnceValue(func() map[string]*function {
 	for _, f := range functions {
 		for i, match := range parameterName.FindAllStringSubmatch(f.parameters, -1) {
-			if f.names = append(f.names, match[1]); strings.HasSuffix(match[1], "buf") && len(f.buffers) < 2 {
+			if f.names = append(f.names, match[1]); (strings.HasSuffix(match[1], "buf") || match[1] == "statuses") && len(f.buffers) < 2 {
 				f.buffers = append(f.buffers, i)
 			}
 		}
@@ -79,7 +79,12 @@ func (f *function) macro() string {
 	for i, index := range f.buffers {
 		named, buffers[i] = strings.Join(f.names[:index+1], ", ")+", ", "LAB_BUFFER("+f.names[index]+")"
 	}
-	return fmt.Sprintf("#define MPI_%[1]s(%[2]s...) (LAB_AT(%[3]s, %[4]s), MPI_%[1]s(%[2]s__VA_ARGS__))\n", f.name, named, buffers[0], buffers[1])
+	parameters, arguments := named+"...", named+"__VA_ARGS__"
+	if slices.Contains(f.buffers, len(f.names)-1) {
+		parameters = strings.Join(f.names, ", ")
+		arguments = parameters
+	}
+	return fmt.Sprintf("#define MPI_%[1]s(%[2]s) (LAB_AT(%[3]s, %[4]s), MPI_%[1]s(%[5]s))\n", f.name, parameters, buffers[0], buffers[1], arguments)
 }
 
 // stub is weak under its usual name, so that a program may wrap it, as MPI's profiling interface allows.

@@ -28,6 +28,7 @@ func (c *call) claim(u *use) {
 	verb := "reads"
 	if u.receiving {
 		verb = "writes"
+		c.declare(u, true)
 		c.checkLoans(&c.sending, u, verb)
 	}
 	c.checkLoans(&c.receiving, u, verb)

@@ -69,6 +69,7 @@ type region struct {
 	runs    []datatype.Run
 	size    int
 	element fabric.Type
+	types   []*datatype.Type // each differs from the one before
 }
 
 func (c *call) committed(a argument) *typeObject {
@@ -109,12 +110,19 @@ func (c *call) extend(r *region, offset, count int, t *typeObject) {
 	c.check(err)
 	r.size, r.element = r.size+count*t.Size, t.Element
 	c.reserve(r.size)
+	if len(r.types) == 0 || r.types[len(r.types)-1] != t.Type {
+		r.types = append(r.types, t.Type)
+	}
 	// With MPI_BOTTOM the datatype holds the addresses.
 	if len(r.runs) > first && r.runs[first].At < firstPage || r.size > 0 && r.value == 0 && t.base == t {
 		c.pointerOf(r.argument)
 	}
 	declared := c.declaredOf(r.argument)
-	if count > 0 && declared.Type > 0 && declared.Type < int64(fabric.TypeCount) {
+	switch {
+	case count == 0:
+	case declared.Type == wire.Pointers:
+		c.checkPointers(*r, t)
+	case declared.Type > 0 && declared.Type < int64(fabric.TypeCount):
 		c.checkDeclared(r.argument, fabric.Type(declared.Type), t)
 	}
 	if count > 0 && declared.Room >= 0 && !t.addressed && len(r.runs) > 0 {
@@ -137,6 +145,15 @@ func (c *call) checkDeclared(buffer argument, declared fabric.Type, t *typeObjec
 	}
 	c.fail(trace.TypeMismatch, "MPI converts nothing: give the datatype of the buffer's own C type, or MPI_BYTE with its size in bytes",
 		"has a buffer of %s for %s, but describes it as %s", cNames[declared], c.nameOf(buffer), t.base.name)
+}
+
+// checkPointers catches a matrix that is an array of pointers to its rows, and a pointer's own address. A program may pass addresses on as integers.
+func (c *call) checkPointers(r region, t *typeObject) {
+	if t.base == nil || t.addressed || t.Element == fabric.Byte || t.Element == fabric.Int64 || t.Element == fabric.Uint64 {
+		return
+	}
+	c.fail(trace.TypeMismatch, "pass the address of the data: p and not &p; for a matrix, allocate all its rows as one block and pass &m[0][0]",
+		"has a buffer of pointers for %s, but describes it as %s", c.nameOf(r.argument), t.base.name)
 }
 
 // use is a region that a call reads or writes, and lab's copy of it.
@@ -185,8 +202,15 @@ func (c *call) use(r region, receiving bool) *use {
 }
 
 func (c *call) load(u *use) fabric.Buffer {
+	c.declare(u, false)
 	copy(u.data.Bytes(), c.read(u.runs))
 	return u.data
+}
+
+func (c *call) declare(u *use, receiving bool) {
+	for _, t := range u.types {
+		c.world.Declare(t.Signature, receiving)
+	}
 }
 
 // whole is a limit on delivery that none reaches.

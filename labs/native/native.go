@@ -72,9 +72,11 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 		return nil, err
 	}
 	defer closeAll(theirs)
+	j := &job{Setup: setup, lines: lines{executable: executable, sources: sources}, lifeline: ours}
+	j.watch.done = make(chan struct{})
 	stdin := setup.Stdin
 	if source, repeats := stdin.(*repeated); repeats {
-		pipe, err := source.open()
+		pipe, err := source.open(j.watch.done)
 		if err != nil {
 			closeAll(ours)
 			return nil, err
@@ -82,8 +84,6 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 		defer closeAll(pipe)
 		stdin = pipe
 	}
-	j := &job{Setup: setup, lines: lines{executable: executable, sources: sources}, lifeline: ours}
-	j.watch.done = make(chan struct{})
 	go j.oversee()
 	for id := range setup.Size() {
 		cmd := exec.Command(executable, setup.Args...)

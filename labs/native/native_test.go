@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -180,7 +181,10 @@ int main(int argc, char **argv) {
   return MPI_Finalize();
 }`)
 	s := scenario.Scenario{Program: write(t, folder, "MAIN.C", text), Ranks: 2, Sources: []string{helper}, CFlags: "-DOFFSET=1", Args: []string{"a b"}}
-	s.Stdin = native.Repeated(strings.NewReader("20"))
+	// The input stays open, as a pipe from a program that is still running does.
+	open, writer := io.Pipe()
+	t.Cleanup(func() { _ = writer.Close() })
+	s.Stdin = native.Repeated(io.MultiReader(strings.NewReader("20\n"), open))
 	result := clean(t, plan(t, s))
 	expectOutput(t, result.Stdout, []string{"82 a b 100.5\n", "2 a b 100.5\n"})
 	if late := result.Time - 101*engine.Second; late < 0 || late > 5*engine.Millisecond {
@@ -200,6 +204,7 @@ func TestWhatDoesNotCompileIsNamed(t *testing.T) {
 		"MPI_File file;":     "bad.c:3: lab's MPI does not have MPI_File",
 		"MPI_Barier(0);":     "the nearest name is MPI_Barrier",
 		"int n = 1 +;":       "does not compile",
+		"int f(void); f();":  "other files with --source",
 		"MPI_Send(0, 1);":    "too few arguments",
 	} {
 		_, err := scenario.Scenario{Program: write(t, t.TempDir(), "bad.c", "#include <mpi.h>\nint main(void) {\n"+body+"\n}\n")}.Plan()

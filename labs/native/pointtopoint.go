@@ -121,6 +121,10 @@ func encode(s mpi.Status, cancelled bool) status {
 func (c *call) giveStatuses(statuses ...status) {
 	if a := c.take(); a.value != 0 {
 		bytes := fabric.Wrap(fabric.Byte, statuses).Bytes()
+		if room := c.declaredOf(a).Room; room >= 0 && int64(len(bytes)) > room {
+			c.refuse("give an array with an MPI_Status for each request, or MPI_STATUSES_IGNORE",
+				"stores %d statuses in a variable that has room for %d", len(statuses), int(room)*len(statuses)/len(bytes))
+		}
 		c.write([]datatype.Run{{At: c.pointerOf(a), Size: len(bytes)}}, bytes)
 	}
 }

@@ -26,6 +26,7 @@ type session struct {
 	place    *trace.Place
 	function []byte
 	printed  int64
+	spent    int64 // CPU microseconds
 	errors   string
 
 	initialized, finalized *trace.Place
@@ -150,7 +151,7 @@ func (s *session) execute(frame wire.Frame, attachments []wire.Frame) int64 {
 		s.place = s.lines.innermost(site.Caller)
 	}
 	s.rank.SetCall(f.name, s.place)
-	s.tally()
+	s.tally(site.Spent)
 	c := &call{session: s, function: f, arguments: arguments, declared: site.Buffers, attachments: attachments}
 	switch {
 	case s.applying && f.traits&local == 0:

@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/term"
-
 	"fabriclab/engine/input"
 )
 
@@ -30,7 +28,7 @@ func (j *job) patience() time.Duration { return time.Duration(idleFactor*j.MaxCP
 // oversee runs until the job is closed. Rank 0 has all the time it needs if it may be waiting for its input.
 func (j *job) oversee() {
 	stdin, _ := j.Stdin.(*os.File)
-	terminal := stdin != nil && term.IsTerminal(int(stdin.Fd()))
+	typed := terminal(j.Stdin)
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	var turn, prompted int64
@@ -43,7 +41,7 @@ func (j *job) oversee() {
 		switch s, latest := j.watch.awaited.Load(), j.watch.turns.Load(); {
 		case s == nil || latest != turn:
 			turn, silence = latest, 0
-		case s.rank.ID == 0 && terminal:
+		case s.rank.ID == 0 && typed:
 			// Output is otherwise shown at the end, when a prompt would be too late.
 			prompt := excerpt(s.process.stdout, prompted, keptOutput)
 			prompted += int64(len(prompt))

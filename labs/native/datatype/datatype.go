@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 )
 
 // Run is a stretch of bytes, at an offset or at an address.
@@ -23,7 +24,8 @@ type Type struct {
 	Size, Elements int
 	Lower, Extent  int
 	// Element is the type of all the elements, or else fabric.Byte.
-	Element fabric.Type
+	Element   fabric.Type
+	Signature mpi.Signature
 
 	alignment int
 	resized   bool // its bounds were set, and stay as they are inside other types
@@ -40,7 +42,8 @@ var ErrTooLarge = errors.New("describes more than 16777216 separate pieces, or m
 
 // Basic returns the type of one element.
 func Basic(element fabric.Type, size int) *Type {
-	return &Type{Runs: []Run{{0, size}}, Size: size, Elements: 1, Extent: size, Element: element, alignment: size}
+	return &Type{Runs: []Run{{0, size}}, Size: size, Elements: 1, Extent: size, Element: element,
+		Signature: mpi.Signature{{Type: element, Size: size}}, alignment: size}
 }
 
 // Block is Count items of a type, side by side from a byte offset.
@@ -78,6 +81,7 @@ func Compose(n int, block func(int) Block, padded bool) (*Type, error) {
 			t.Lower, upper = min(t.Lower, from), max(upper, to)
 		}
 	}
+	t.Signature = signatureOf(n, block)
 	if t.Extent = upper - t.Lower; padded && !t.resized {
 		t.Extent = (t.Extent + t.alignment - 1) / t.alignment * t.alignment
 	}

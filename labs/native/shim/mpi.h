@@ -71,16 +71,20 @@ void lab_at(const char *file, int line, const char *function, int type, size_t r
   X(unsigned short, LAB_UINT16) X(unsigned, LAB_UINT32) X(unsigned long, LAB_UNSIGNED(long)) \
   X(unsigned long long, LAB_UINT64) X(float, LAB_FLOAT32) X(double, LAB_FLOAT64)
 
+#define LAB_POINTERS (-1)
+
 #ifdef __cplusplus
 extern "C++" {
-template <class T> char (&lab_type_of(T))[1];
-#define LAB_OVERLOAD(type, code) char (&lab_type_of(type *))[code + 1]; char (&lab_type_of(const type *))[code + 1];
+template <class T> char (&lab_type_of(T))[2];
+template <class T> char (&lab_type_of(T **))[LAB_POINTERS + 2];
+#define LAB_OVERLOAD(type, code) char (&lab_type_of(type *))[code + 2]; char (&lab_type_of(const type *))[code + 2]; \
+  template <size_t N> char (&lab_type_of(type (*)[N]))[code + 2];
 LAB_TYPES(LAB_OVERLOAD)
 }
-#define LAB_TYPE_OF(buffer) ((int)sizeof(lab_type_of(buffer)) - 1)
+#define LAB_TYPE_OF(buffer) ((int)sizeof(lab_type_of(buffer)) - 2)
 #else
-#define LAB_ASSOCIATION(type, code) type *: code, const type *: code,
-#define LAB_TYPE_OF(buffer) (__extension__ _Generic((buffer), LAB_TYPES(LAB_ASSOCIATION) default: 0))
+#define LAB_ASSOCIATION(type, code) type *: code, const type *: code, type (*)[]: code, type **: LAB_POINTERS,
+#define LAB_TYPE_OF(buffer) (__extension__ _Generic((buffer), LAB_TYPES(LAB_ASSOCIATION) char **: LAB_POINTERS, default: 0))
 #endif
 
 #define LAB_BUFFER(buffer) LAB_TYPE_OF(buffer), __builtin_object_size(buffer, 0)

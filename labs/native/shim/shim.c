@@ -22,7 +22,7 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE };
 enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
 enum { FROM_LAB = 3, TO_LAB, LIFELINE };
-enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096, BLOCK = 1024 };
+enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096, BLOCK = 1024, CALLS_A_READING = 16 };
 
 struct header { uint32_t kind, words; uint64_t bytes; };
 struct site { const char *file, *function; int64_t line, buffers[4]; };
@@ -36,7 +36,8 @@ static struct bytes out;
 static size_t whole; /* how much of out is complete frames */
 static int64_t max_seconds, max_memory, max_output, requests;
 static int output;
-static volatile sig_atomic_t inside, copying, ticks;
+static volatile sig_atomic_t inside, copying, ticks, ticks_unheard;
+static clock_t started;
 static pid_t process;
 static pthread_t main_thread;
 
@@ -85,6 +86,7 @@ static void flush(void) {
   memcpy(out.data, &length, sizeof length);
   write_all(out.data, out.used);
   whole = out.used = sizeof length;
+  ticks_unheard = 0;
 }
 
 static void receive(struct bytes *in) {
@@ -209,15 +211,22 @@ static int64_t code_address(uintptr_t address) { return (int64_t)(address - (uin
 
 static int saved_errno;
 
+/* Reading the clock is a system call, so most calls reuse the last reading. */
+static int64_t spent(void) {
+  static int64_t calls, reading;
+  if (calls++ % CALLS_A_READING == 0 || ticks > 0) reading = clock() - started;
+  return reading;
+}
+
 static void begin(const char *name, void *caller, const int64_t *arguments, uint32_t count) {
   struct site site = {"", "", 0, {0, -1, 0, -1}};
   if (__sync_lock_test_and_set(&inside, 1)) end(CONCURRENT, 0);
   if (depth > 0) site = sites[--depth % SITES];
   saved_errno = errno;
   fflush(stdout);
-  int64_t place[] = {lseek(output, 0, SEEK_CUR), site.line, code_address((uintptr_t)caller - 1)};
+  int64_t place[] = {lseek(output, 0, SEEK_CUR), spent(), site.line, code_address((uintptr_t)caller - 1)};
   const char *texts[] = {name, site.file, site.function};
-  put_header(CALL, 7 + count, strlen(name) + strlen(site.file) + strlen(site.function) + 3);
+  put_header(CALL, 8 + count, strlen(name) + strlen(site.file) + strlen(site.function) + 3);
   put(place, sizeof place);
   put(site.buffers, sizeof site.buffers);
   put(arguments, 8 * count);
@@ -248,7 +257,7 @@ static int64_t new_request(MPI_Request *request) {
 
 static int64_t finish(int needs_no_answer) {
   int64_t result = 0;
-  if (!needs_no_answer || out.used > BATCH_SIZE) {
+  if (!needs_no_answer || out.used > BATCH_SIZE || ticks_unheard >= TICKS_A_SECOND) {
     flush();
     result = serve();
   }
@@ -338,6 +347,7 @@ static void on_tick(int number) {
   const int64_t resident_unit = 1024;
 #endif
   struct rusage usage;
+  ticks_unheard++;
   if (!inside && ++ticks > max_seconds * TICKS_A_SECOND) end(OUT_OF_TIME, 0);
   if (!inside && getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss * resident_unit > max_memory) end(OUT_OF_MEMORY, 0);
   if (!inside && (lseek(output, 0, SEEK_CUR) > max_output || lseek(output + 1, 0, SEEK_CUR) > max_output)) end(OUT_OF_OUTPUT, 0);
@@ -350,6 +360,9 @@ static void on_exit_send_rest(void) {
   if (getpid() == process && whole > 8) send_ending();
   whole = out.used = 8;
 }
+
+/* A child that kept the pipe open would hide the rank's end from lab. */
+static void on_fork(void) { close(TO_LAB); }
 
 /* Nobody writes to the lifeline, so reading it ends when lab does, however that happens. */
 static void *watch_lifeline(void *unused) {
@@ -393,6 +406,8 @@ __attribute__((constructor(101))) static void start(void) {
   grow(&out, whole = 8);
   start_watching();
   atexit(on_exit_send_rest);
+  pthread_atfork(NULL, NULL, on_fork);
   serve();
+  started = clock();
   inside = 0;
 }

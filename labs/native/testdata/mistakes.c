@@ -15,6 +15,16 @@ static char large[1 << 20];
 
 static int descend(int depth) { return fixed && depth == 100 ? 0 : descend(depth + 1) + 1; } // recursion: limit: overflows its stack
 
+/* Two ints and a float, or the float first. */
+static MPI_Datatype record(int swapped) {
+  MPI_Datatype type, types[] = {MPI_INT, MPI_FLOAT, MPI_INT};
+  int lengths[] = {2, 1, 2};
+  MPI_Aint starts[] = {0, swapped ? 4 : 8};
+  MPI_Type_create_struct(2, lengths + swapped, starts, types + swapped, &type);
+  MPI_Type_commit(&type);
+  return type;
+}
+
 int main(int argc, char **argv) {
   fixed = argc > 2;
   if (!strcmp(argv[1], "early") && !fixed) MPI_Comm_rank(WORLD, &rank); // early: bad-argument: before MPI_Init
@@ -75,6 +85,46 @@ int main(int argc, char **argv) {
     else MPI_Recv(large, 2, fixed ? MPI_INT : MPI_DOUBLE, 1, 0, WORLD, MPI_STATUS_IGNORE);
   } CASE("declared") {
     MPI_Bcast(a, 2, fixed ? MPI_INT : MPI_FLOAT, 0, WORLD); // declared: type-mismatch: a buffer of int
+  } CASE("fields") {
+    type = record(rank && !fixed);
+    if (rank) MPI_Send(large, 3, type, 0, 0, WORLD); // fields: type-mismatch: sends {1 float32, 2 int32} at
+    else MPI_Recv(large, 4, type, 1, 0, WORLD, MPI_STATUS_IGNORE);
+  } CASE("field-as-ints") {
+    if (rank) MPI_Send(a, 3 - fixed, MPI_INT, 0, 0, WORLD);
+    else MPI_Recv(large, 1, record(0), 1, 0, WORLD, MPI_STATUS_IGNORE); // field-as-ints: type-mismatch: receives it as {2 int32, 1 float32}
+  } CASE("fields-spread") {
+    MPI_Type_contiguous(2, record(!fixed), &type);
+    MPI_Type_commit(&type);
+    MPI_Bcast(large, 2 - rank, rank ? type : record(0), 1, WORLD); // fields-spread: collective-mismatch: with {1 float32, 2 int32}
+  } CASE("fields-gathered") {
+    int counts[] = {1, 1}, starts[] = {0, 1};
+    MPI_Gatherv(large + 100, 1, record(rank && !fixed), large, counts, starts, record(0), 0, WORLD); // fields-gathered: collective-mismatch: about the type
+  } CASE("fields-on-one-line") {
+    for (int root = 0; root < 2; root++) MPI_Bcast(large, 1, record(root), root, WORLD);
+    MPI_Ibcast(large, 1, record(rank && !fixed), 0, WORLD, &q); // fields-on-one-line: collective-mismatch: about the type of collective number 3
+    MPI_Wait(&q, MPI_STATUS_IGNORE);
+  } CASE("matrix") {
+    double m[2][2] = {{0}};
+    MPI_Bcast(m, 4, fixed ? MPI_DOUBLE : MPI_FLOAT, 0, WORLD); // matrix: type-mismatch: a buffer of double
+  } CASE("rows") {
+    int *rows[] = {a, a + 2};
+    if (fixed) MPI_Bcast(rows[0], 4, MPI_INT, 0, WORLD);
+    else MPI_Bcast(rows, 4, MPI_INT, 0, WORLD); // rows: type-mismatch: a buffer of pointers
+  } CASE("statuses") {
+    MPI_Request both[] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+    MPI_Status status;
+    MPI_Waitall(2 - fixed, both, &status); // statuses: bad-argument: 2 statuses in a variable that has room for 1
+  } CASE("receive-broadcast") {
+    if (!rank || fixed) MPI_Bcast(a, 1, MPI_INT, 0, WORLD);
+    else MPI_Recv(a, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE); // receive-broadcast: deadlock: no receive matches the Bcast of rank 0
+  } CASE("child") {
+    if (!fork()) pause();
+    MPI_Bcast(a, fixed - 1, MPI_INT, 0, WORLD); // child: bad-argument: -1 for count
+  } CASE("unconverging") {
+    while (!fixed) {
+      for (volatile int i = 0; i < 10000000; i++) {}
+      lab_compute(1e-3); // unconverging: limit: the ranks together pass their limit of 2 CPU seconds
+    }
   } CASE("source") {
     if (!rank && fixed) MPI_Send(a, 1, MPI_INT, 1, 0, WORLD);
     else MPI_Recv(a, 1, MPI_INT, rank - 1, 0, WORLD, MPI_STATUS_IGNORE); // source: bad-argument: rank -1

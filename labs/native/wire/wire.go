@@ -80,18 +80,23 @@ type Site struct {
 	Name, File, Function []byte
 	// Printed is the length of the rank's standard output so far.
 	Printed int64
+	// Spent is the CPU time that the rank has used, in microseconds. It may lag a little.
+	Spent int64
 	// Line is 0 if only the code address, Caller, is known.
 	Line, Caller int64
 	// Buffers tell what the language knows of the call's first two buffers.
 	Buffers [2]Declared
 }
 
-// Declared is a buffer's element type as a fabric.Type, or 0, and its size in bytes, or -1.
+// Pointers is the declared type of a buffer whose elements are addresses.
+const Pointers = -1
+
+// Declared is a buffer's element type as a fabric.Type, or Pointers, or 0, and its size in bytes, or -1.
 type Declared struct{ Type, Room int64 }
 
 const (
 	lengthSize, headerSize, wordSize = 8, 16, 8
-	siteWords                        = 7
+	siteWords                        = 8
 )
 
 // ErrMalformed is a batch that breaks the protocol.
@@ -105,7 +110,7 @@ func (f Frame) Site() (site Site, arguments []int64, err error) {
 		return site, nil, ErrMalformed
 	}
 	w, rest := f.Words, f.Bytes
-	site = Site{Printed: w[0], Line: w[1], Caller: w[2], Buffers: [2]Declared{{w[3], w[4]}, {w[5], w[6]}}}
+	site = Site{Printed: w[0], Spent: w[1], Line: w[2], Caller: w[3], Buffers: [2]Declared{{w[4], w[5]}, {w[6], w[7]}}}
 	for _, text := range [...]*[]byte{&site.Name, &site.File, &site.Function} {
 		*text, rest, _ = bytes.Cut(rest, []byte{0})
 	}
