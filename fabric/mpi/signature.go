@@ -41,8 +41,8 @@ func (s Signature) size() (size int) {
 	return size
 }
 
-// agrees compares the first size bytes. Two repeating sequences that agree for the sum of their periods agree for ever.
-func (s Signature) agrees(other Signature, size int) bool {
+// Agrees compares the first size bytes. Two repeating sequences that agree for the sum of their periods agree for ever.
+func (s Signature) Agrees(other Signature, size int) bool {
 	size = min(size, s.size()+other.size())
 	for i, j, end, otherEnd := 0, 0, s[0].Size, other[0].Size; ; {
 		if clash(s[i].Type, other[j].Type) {
@@ -100,7 +100,7 @@ func (c *Comm) Declare(s Signature, receiving bool) {
 func disagreement(a, b []Signature, size int) (ofA, ofB Signature) {
 	for _, ofA = range a {
 		for _, ofB = range b {
-			if size == 0 || ofA.agrees(ofB, size) {
+			if size == 0 || ofA.Agrees(ofB, size) {
 				return nil, nil
 			}
 		}

@@ -93,7 +93,7 @@ func compile(sources, flags []string) (string, error) {
 	}
 	key := fmt.Sprint(cc.identity(), arguments, linkedStamps(slices.Concat(sources, flags)), string(text))
 	folder, err := cache.entry(key, func(folder string) error {
-		arguments = append(arguments, filepath.Join(kit, "shim.o"), "-lm", dropUnused(), "-o", filepath.Join(folder, "program"))
+		arguments = append(arguments, filepath.Join(kit, "shim.o"), "-lm", linkerFlags(), "-o", filepath.Join(folder, "program"))
 		_, err := cc.run(arguments...)
 		if err != nil {
 			_, err = cc.run(append(arguments, "-DLAB_PLAIN")...)
@@ -103,12 +103,12 @@ func compile(sources, flags []string) (string, error) {
 	return filepath.Join(folder, "program"), err
 }
 
-// dropUnused lets a program link whose helpers mention functions that lab lacks, if it never calls them.
-func dropUnused() string {
+// linkerFlags let a program link whose helpers mention functions that lab lacks, if it never calls them, and show the shim its allocations.
+func linkerFlags() string {
 	if runtime.GOOS == "darwin" {
 		return "-Wl,-dead_strip"
 	}
-	return "-Wl,--gc-sections"
+	return "-Wl,--gc-sections,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"
 }
 
 func linkedStamps(words []string) (stamps []string) {

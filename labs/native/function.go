@@ -100,7 +100,12 @@ func (f *function) stub() string {
 	if f.traits&timer != 0 {
 		result = "as_double(" + result + ")"
 	}
-	body := fmt.Sprintf(" {\n  int64_t arguments[] = {%s0};\n  begin(%q, __builtin_return_address(0), arguments, %d);\n  return %s;\n}\n", arguments, f.name, len(f.names), result)
+	buffers := [...]string{"NULL", "NULL"}
+	for i, index := range f.buffers {
+		buffers[i] = f.names[index]
+	}
+	body := fmt.Sprintf(" {\n  int64_t arguments[] = {%s0};\n  begin(%q, __builtin_return_address(0), arguments, %d, %s, %s);\n  return %s;\n}\n",
+		arguments, f.name, len(f.names), buffers[0], buffers[1], result)
 	return "__attribute__((weak)) " + f.declaration("MPI") + body + f.declaration("PMPI") + body
 }
 
@@ -109,6 +114,8 @@ var (
 	headerText string
 	//go:embed shim/shim.c
 	shimText string
+	//go:embed shim/heap.c
+	heapText string
 )
 
 var header = sync.OnceValue(func() string {
@@ -122,7 +129,7 @@ var header = sync.OnceValue(func() string {
 })
 
 var shim = sync.OnceValue(func() string {
-	stubs := []string{shimText}
+	stubs := []string{shimText, heapText}
 	for _, f := range listed() {
 		stubs = append(stubs, f.stub())
 	}

@@ -29,15 +29,23 @@ func (s *session) pull() {
 		return
 	}
 	s.pulled = true
-	for _, m := range s.mirrors {
-		s.pullWindow(m)
+	if len(s.mirrors) > 0 {
+		s.pullWindows(s.mirrors...)
 	}
 }
 
-func (s *session) pullWindow(m *mirror) {
-	s.batch.Add(wire.Compare, nil, int64(m.At), int64(m.Size), int64(m.shadow))
+func (s *session) pullWindows(mirrors ...*mirror) {
+	words := make([]int64, 0, 3*len(mirrors))
+	for _, m := range mirrors {
+		words = append(words, int64(m.At), int64(m.Size), int64(m.shadow))
+	}
+	s.batch.Add(wire.Compare, nil, words...)
 	for blocks := s.converse(true); len(blocks) > 0; {
-		if len(blocks) < wordSize || native.Uint64(blocks) >= uint64(m.Size) {
+		if len(blocks) < 2*wordSize || native.Uint64(blocks) >= uint64(len(mirrors)) {
+			s.breakOff()
+		}
+		m := mirrors[native.Uint64(blocks)]
+		if blocks = blocks[wordSize:]; native.Uint64(blocks) >= uint64(m.Size) {
 			s.breakOff()
 		}
 		at := int(native.Uint64(blocks))

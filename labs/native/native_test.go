@@ -137,7 +137,7 @@ func TestEachMistakeGetsItsKindAndLineAndItsRepairNone(t *testing.T) {
 	base := plan(t, scenario.Scenario{Program: source, Ranks: 2, Limits: limits})
 	for i, line := range strings.Split(string(text), "\n") {
 		note := regexp.MustCompile(`// ([\w-]+): ([\w-]+): (.*)`).FindStringSubmatch(line)
-		if note == nil {
+		if note == nil || note[1] == "allocation" && runtime.GOOS != "linux" {
 			continue
 		}
 		t.Run(note[1], func(t *testing.T) {

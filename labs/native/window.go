@@ -23,7 +23,7 @@ func init() {
 			c.pointerOf(base)
 		}
 		if room := int(c.declared[0].Room); room >= 0 && size > room {
-			c.refuse("a window's size is in bytes", "exposes %d bytes of a variable that has %d", size, room)
+			c.refuse("a window's size is in bytes", "exposes %d bytes of memory that has %d", size, room)
 		}
 		c.giveNew(winKind, c.expose(datatype.Run{At: int(base.value), Size: size}))
 	})
@@ -57,7 +57,7 @@ func (c *call) expose(memory datatype.Run) *mirror {
 	c.hints()
 	m := &mirror{Run: memory, shadow: c.allocate(memory.Size), agreed: make([]byte, memory.Size), lent: map[int][]settlement{}}
 	m.Window = &window.Window{Memory: fabric.NewBuffer(fabric.Byte, memory.Size)}
-	c.pullWindow(m)
+	c.pullWindows(m)
 	m.Window = window.Create(c.comm(), collectives, m.Memory, unit)
 	c.mirrors = append(c.mirrors, m)
 	return m
@@ -159,9 +159,9 @@ func (c *call) laidOut(origin triple) access {
 	for _, run := range runs {
 		a.Layout = append(a.Layout, rdma.Extent{Offset: run.At, Size: run.Size})
 	}
-	if mine := c.committed(origin.datatype); mine.Element != t.Element && mine.Element != fabric.Byte && t.Element != fabric.Byte {
+	if mine := c.committed(origin.datatype); !mine.Signature.Agrees(t.Signature, min(count*t.Size, c.countOf(origin.count)*mine.Size)) {
 		c.fail(trace.TypeMismatch, "MPI converts nothing: use one type on both sides",
-			"has %s at the origin, but %s at the target", mine.Element, t.Element)
+			"has %s at the origin, but %s at the target", mine.Signature, t.Signature)
 	}
 	return a
 }

@@ -42,6 +42,7 @@ static pid_t process;
 static pthread_t main_thread;
 
 static void end(int64_t cause, int64_t detail);
+static int64_t room_at(const void *address);
 
 static char *grow(struct bytes *b, size_t size) {
   if (b->used + size > b->room) {
@@ -116,16 +117,19 @@ static void answer_read(const char *words, uint32_t count) {
   for (uint32_t i = 0; i < count; i += 2) copy_guarded(grow(&out, word(words, i + 1)), (void *)word(words, i), word(words, i + 1));
 }
 
-static void answer_compare(const char *memory, int64_t size, char *copy) {
+static void answer_compare(const char *words, uint32_t count) {
   struct header header = {ANSWER, 0, 0};
   size_t start = out.used;
   grow(&out, sizeof header);
   copying = 1;
-  for (int64_t at = 0; at < size; at += BLOCK) {
-    size_t length = size - at < BLOCK ? size - at : BLOCK;
-    if (memcmp(memory + at, copy + at, length) == 0) continue;
-    put(&at, sizeof at);
-    put(memcpy(copy + at, memory + at, length), length);
+  for (int64_t i = 0; i < count / 3; i++) {
+    char *memory = (char *)word(words, 3 * i), *copy = (char *)word(words, 3 * i + 2);
+    for (int64_t at = 0, size = word(words, 3 * i + 1); at < size; at += BLOCK) {
+      size_t length = size - at < BLOCK ? size - at : BLOCK;
+      if (memcmp(memory + at, copy + at, length) == 0) continue;
+      put((int64_t[]){i, at}, 2 * sizeof at);
+      put(memcpy(copy + at, memory + at, length), length);
+    }
   }
   copying = 0;
   header.bytes = out.used - start - sizeof header;
@@ -193,7 +197,7 @@ static int64_t serve(void) {
         break;
       }
       case COMPARE:
-        answer_compare((const char *)word(words, 0), word(words, 1), (char *)word(words, 2));
+        answer_compare(words, h.words);
         break;
       case RELEASE:
         free((void *)word(words, 0));
@@ -218,10 +222,12 @@ static int64_t spent(void) {
   return reading;
 }
 
-static void begin(const char *name, void *caller, const int64_t *arguments, uint32_t count) {
+static void begin(const char *name, void *caller, const int64_t *arguments, uint32_t count, const void *first, const void *second) {
   struct site site = {"", "", 0, {0, -1, 0, -1}};
   if (__sync_lock_test_and_set(&inside, 1)) end(CONCURRENT, 0);
   if (depth > 0) site = sites[--depth % SITES];
+  if (site.buffers[1] < 0) site.buffers[1] = room_at(first);
+  if (site.buffers[3] < 0) site.buffers[3] = room_at(second);
   saved_errno = errno;
   fflush(stdout);
   int64_t place[] = {lseek(output, 0, SEEK_CUR), spent(), site.line, code_address((uintptr_t)caller - 1)};
@@ -276,7 +282,7 @@ static double as_double(int64_t bits) {
 static void pass_time(const char *name, void *caller, double seconds) {
   int64_t bits;
   memcpy(&bits, &seconds, sizeof bits);
-  begin(name, caller, &bits, 1);
+  begin(name, caller, &bits, 1, NULL, NULL);
   finish(1);
 }
 

@@ -137,6 +137,19 @@ int main(int argc, char **argv) {
     MPI_Recv(b, 1, MPI_INT, peer, 0, WORLD, MPI_STATUS_IGNORE);
   } CASE("overrun") {
     MPI_Allgather(a, fixed ? 50 : 100, MPI_INT, b, fixed ? 50 : 100, MPI_INT, WORLD); // overrun: bad-argument: 800 bytes of recvbuf
+  } CASE("allocation") {
+    char *line = malloc(8);
+    size_t room = 8;
+    getline(&line, &room, fmemopen(memset(large, 'x', 5000), 5000, "r"));
+    MPI_Bcast(line, 5000, MPI_CHAR, 0, WORLD);
+    int *all = realloc(calloc(1, 1), fixed ? 20 * sizeof(int) : 20);
+    MPI_Allgather(a, 10, MPI_INT, all, 10, MPI_INT, WORLD); // allocation: bad-argument: 80 bytes of recvbuf, which has only 20
+  } CASE("fields-put") {
+    MPI_Win_create(a, sizeof a, sizeof *a, MPI_INFO_NULL, WORLD, &win);
+    MPI_Win_fence(0, win);
+    MPI_Put(large, 1, record(0), peer, 0, 1, record(!fixed), win); // fields-put: type-mismatch: {1 float32, 2 int32} at the target
+    MPI_Win_fence(0, win);
+    MPI_Win_free(&win);
   } CASE("total") {
     MPI_Gather(&rank, 1, MPI_INT, a, fixed ? 1 : 2, MPI_INT, 0, WORLD); // total: collective-mismatch: 4B for each rank in sendbuf, but 8B
   } CASE("uncommitted") {

@@ -46,8 +46,8 @@ const (
 	Allocate
 	// Release has such an address.
 	Release
-	// Compare has an address, a size, and the address of a copy, which it brings up to date.
-	// The answer is each ComparedBlock that differed, after its 64-bit offset.
+	// Compare has triples of an address, a size, and the address of a copy, which it brings up to date.
+	// The answer is each ComparedBlock that differed, after its triple's index and its offset, of 64 bits each.
 	Compare
 )
 
