@@ -19,6 +19,7 @@ var (
 	quantityForm = regexp.MustCompile(`^([-+]?(?:\d[\d_]*(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?)[\s\p{Zs}]*(.*)$`)
 	// A comma before exactly three digits is a decimal mark to some and a thousands mark to others.
 	ambiguousComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
+	plainDigits    = strings.NewReplacer(",", ".", "_", "")
 	micro          = strings.NewReplacer("µ", "u", "μ", "u", " ", "")
 
 	picoseconds = map[string]float64{
@@ -38,7 +39,7 @@ func split(text, example string) (float64, string, error) {
 	if ambiguousComma.MatchString(parts[1]) {
 		return 0, "", fmt.Errorf("the comma in %s could mark decimals or thousands; use a point or leave it out", input.Quote(text))
 	}
-	number, err := strconv.ParseFloat(strings.NewReplacer(",", ".", "_", "").Replace(parts[1]), 64)
+	number, err := strconv.ParseFloat(plainDigits.Replace(parts[1]), 64)
 	if err != nil {
 		return 0, "", tooLarge(text)
 	}

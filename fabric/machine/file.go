@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"fabriclab/engine/input"
 )
@@ -38,9 +39,7 @@ func Load(nameOrFile string) (*Machine, error) { return load(nameOrFile, "", 0) 
 
 func load(name, folder string, depth int) (*Machine, error) {
 	if IsPreset(name) {
-		name = strings.ToLower(name)
-		text, _ := presets.ReadFile("presets/" + name + ".toml")
-		return parse(name, string(text), depth)
+		return loadPreset(strings.ToLower(name))
 	}
 	path := name
 	if !filepath.IsAbs(name) && folder != "" {
@@ -54,6 +53,24 @@ func load(name, folder string, depth int) (*Machine, error) {
 		return nil, err
 	}
 	return parse(path, text, depth)
+}
+
+// parsedPresets spares a sweep or a grader from parsing a preset for each of its thousands of runs.
+var parsedPresets sync.Map
+
+func loadPreset(name string) (*Machine, error) {
+	parsed, known := parsedPresets.Load(name)
+	if !known {
+		text, _ := presets.ReadFile("presets/" + name + ".toml")
+		m, err := Parse(name, string(text))
+		if err != nil {
+			return nil, err
+		}
+		parsed, _ = parsedPresets.LoadOrStore(name, m)
+	}
+	own := *parsed.(*Machine)
+	own.Changes = slices.Clone(own.Changes)
+	return &own, nil
 }
 
 // Parse reads the text of a machine file.

@@ -52,9 +52,11 @@ func KeyNames() []string {
 	return names
 }
 
+var underscores = strings.NewReplacer("-", "_", ".", "_")
+
 // CanonicalKey returns a key's own spelling, and whether there is such a key.
 func CanonicalKey(name string) (string, bool) {
-	name = strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(name))
+	name = underscores.Replace(strings.ToLower(name))
 	return name, slices.Contains(KeyNames(), name)
 }
 
