@@ -40,6 +40,7 @@ type thread struct {
 	waiter    Waiter
 	place     *trace.Place
 	call      string
+	spelling  string // see Spell
 	clock     Clock
 	output    []byte
 }

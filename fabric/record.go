@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"cmp"
 	"fmt"
 
 	"fabriclab/engine/trace"
@@ -8,11 +9,14 @@ import (
 
 // Enter marks the start of a library call. Use trace.None for what the call lacks.
 func (r *Rank) Enter(name string, peer, tag, size int) {
-	r.call = name
+	r.call = cmp.Or(r.spelling, name)
 	if r.Source != nil || r.Fabric.Log != nil {
 		r.recordCall(peer, tag, size)
 	}
 }
+
+// Spell makes Enter use the name that the program wrote, or with "" the layers' own again.
+func (r *Rank) Spell(name string) { r.spelling = name }
 
 func (r *Rank) recordCall(peer, tag, size int) {
 	r.Locate()

@@ -154,9 +154,6 @@ func (c Choice) String() string {
 	return text
 }
 
-// Named returns the host algorithm with a catalog name, such as "bcast/binomial", in its usual configuration.
-func Named(name string) (Choice, error) { return find(hosted, name) }
-
 func find(algorithms []*Algorithm, name string) (Choice, error) {
 	var names []string
 	for _, a := range algorithms {

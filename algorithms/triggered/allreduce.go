@@ -90,6 +90,6 @@ func (r *reduction) send(box *inbox, sent *portals.Counter) portals.Op {
 func (r *reduction) half() int { return r.pass % 2 * r.segment }
 
 func (r *reduction) newInbox(partner, portal int, name string) *inbox {
-	halves := r.Fabric.Alloc(fabric.Byte, 2*r.segment)
+	halves := r.alloc(fabric.Byte, 2*r.segment)
 	return &inbox{partner, portal, halves, r.listen(portal, name, halves)}
 }

@@ -24,21 +24,28 @@ type offload struct {
 // needs bounds what one rank takes: portals, counters, and buffers of one segment.
 type needs struct{ portals, counters, buffers int }
 
+var offloads = map[string]offload{
+	"barrier/triggered-tree":               {treeBarrier, job.treeNeeds, job.treeBarrier, "c + 2 ⌈log_k p⌉ (α + (k-2) gap/2)"},
+	"barrier/triggered-dissemination":      {disseminationBarrier, job.roundNeeds, job.disseminationBarrier, "2c + ⌈log_k p⌉ (α + (k-2) gap)"},
+	"barrier/triggered-recursive-doubling": {recursiveDoublingBarrier, job.roundNeeds, job.recursiveDoublingBarrier, "2c + lg p α, and 2α to fold p to a power of two"},
+	"bcast/triggered":                      {newBroadcast, job.bcastNeeds, job.bcast, "2c + ⌈log_k p⌉ (α + (k-1) nβ) for one segment; else k nβ, and 3α and k segments for each level"},
+	"allreduce/triggered":                  {newAllreduce, job.allreduceNeeds, job.allreduce, "2c + lg p (α + nβ + n max(β, γ)) for each segment, and two more rounds to fold p"},
+}
+
 // Algorithms lists the triggered collectives.
 func Algorithms() []*collective.Algorithm {
-	return []*collective.Algorithm{
-		{Kind: collective.KindBarrier, Name: "triggered-tree", Summary: "the NICs count arrivals up a k-nomial tree, and pass the release down", Radix: 4,
-			Offload: offload{treeBarrier, job.treeNeeds, job.treeBarrier, "c + 2 ⌈log_k p⌉ (α + (k-2) gap/2)"}.prepare},
-		{Kind: collective.KindBarrier, Name: "triggered-dissemination", Summary: "each round's counter makes the NIC signal ranks further away", Radix: 2,
-			Offload: offload{disseminationBarrier, job.roundNeeds, job.disseminationBarrier, "2c + ⌈log_k p⌉ (α + (k-2) gap)"}.prepare},
-		{Kind: collective.KindBarrier, Name: "triggered-recursive-doubling", Summary: "the NICs of partners one bit apart signal each other",
-			Offload: offload{recursiveDoublingBarrier, job.roundNeeds, job.recursiveDoublingBarrier, "2c + lg p α, and 2α to fold p to a power of two"}.prepare},
+	all := []*collective.Algorithm{
+		{Kind: collective.KindBarrier, Name: "triggered-tree", Summary: "the NICs count arrivals up a k-nomial tree, and pass the release down", Radix: 4},
+		{Kind: collective.KindBarrier, Name: "triggered-dissemination", Summary: "each round's counter makes the NIC signal ranks further away", Radix: 2},
+		{Kind: collective.KindBarrier, Name: "triggered-recursive-doubling", Summary: "the NICs of partners one bit apart signal each other"},
 		{Kind: collective.KindBcast, Name: "triggered", Summary: "the NICs push one segment through bounce buffers, or pull several down a tree",
-			Radix: 2, Segmented: true, Segment: usualSegment,
-			Offload: offload{newBroadcast, job.bcastNeeds, job.bcast, "2c + ⌈log_k p⌉ (α + (k-1) nβ) for one segment; else k nβ, and 3α and k segments for each level"}.prepare},
-		{Kind: collective.KindAllreduce, Name: "triggered", Summary: "the NICs swap and combine vectors by recursive doubling", Segmented: true, Segment: usualSegment,
-			Offload: offload{newAllreduce, job.allreduceNeeds, job.allreduce, "2c + lg p (α + nβ + n max(β, γ)) for each segment, and two more rounds to fold p"}.prepare},
+			Radix: 2, Segmented: true, Segment: usualSegment},
+		{Kind: collective.KindAllreduce, Name: "triggered", Summary: "the NICs swap and combine vectors by recursive doubling", Segmented: true, Segment: usualSegment},
 	}
+	for _, a := range all {
+		a.Offload = offloads[a.Program()].prepare
+	}
+	return all
 }
 
 func (j job) treeNeeds() needs { return needs{portals: 2, counters: 2} }
@@ -99,7 +106,7 @@ func newShape(w *collective.Workload, choice collective.Choice, first int) *shap
 	if w.Kind.Reduces() {
 		item = fabric.Float64.Size()
 	}
-	s := &shape{radix: max(min(choice.Radix, w.Size()), 2), segment: w.Largest, first: first}
+	s := &shape{radix: max(min(choice.Radix, w.Size()), 2), segment: w.Largest, first: first, alloc: w.Fabric.Alloc}
 	if choice.Segment > 0 {
 		s.segment = min(choice.Segment, w.Largest)
 	}

@@ -24,6 +24,7 @@ type shape struct {
 	// Whether any call fits one segment, and whether any does not.
 	pushes, pulls bool
 	first         int // of the algorithm's portals, which it counts from 0
+	alloc         func(fabric.Type, int) fabric.Buffer
 }
 
 // node is a rank with its NIC.

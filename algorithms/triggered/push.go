@@ -64,7 +64,7 @@ func (b *broadcast) newLinks() []*link {
 	for i, distance := range distances(b.Size(), b.radix) {
 		l := &link{
 			behind: pattern.Behind(b.ID, distance, b.Size()), ahead: pattern.Ahead(b.ID, distance, b.Size()),
-			bounce: b.Fabric.Alloc(fabric.Byte, b.short), down: pullPortals(b.radix) + 2*i, up: pullPortals(b.radix) + 2*i + 1,
+			bounce: b.alloc(fabric.Byte, b.short), down: pullPortals(b.radix) + 2*i, up: pullPortals(b.radix) + 2*i + 1,
 		}
 		l.arrived = b.listen(l.down, fmt.Sprint("from rank ", l.behind), l.bounce)
 		l.acknowledged = b.listen(l.up, fmt.Sprint("acknowledged by rank ", l.ahead), nothing)

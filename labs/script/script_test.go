@@ -103,6 +103,9 @@ func TestRunawaysEndAtALimit(t *testing.T) {
 		"[0] * (1 << 29)": "--max-memory", "s = 'x'\nwhile True: s += s": "limit", "n = 3\nwhile True: n = n * n": "bits", "pow(3, 1 << 40)": "bits",
 		"a = lab.zeros(1 << 18)\nwhile True: a += a": "steps", "x = [1]\nfor i in range(99): x = [x, x]\nMPI.COMM_WORLD.bcast(x)": "steps",
 		"k, t = [], 'x' * (1 << 20)\nwhile True: k.append(t + t)": "--max-memory",
+		"('x' * 100000).replace('x', 'y' * 100000)":               "--max-memory", "('x' * 100000).join(['y'] * 100000)": "--max-memory",
+		"('x' * 20000000).split('x')": "--max-memory", "for c in 'x' * 20000000: pass": "--max-memory", "row = [0]\nrow * (1 << 29)": "--max-memory",
+		"n = pow(2, 100000) + 1\npow(3, n, n)": "steps",
 	} {
 		t.Run(text, func(t *testing.T) {
 			s := program(t, 64, text)
@@ -110,6 +113,25 @@ func TestRunawaysEndAtALimit(t *testing.T) {
 			wantFinding(t, s, trace.Limit, 1+strings.Count(strings.TrimSuffix(text, "\nf()"), "\n"), says)
 		})
 	}
+}
+
+// The interpreter is many times slower at these than at a plain loop, so they must reach the limit in fewer passes.
+func TestSlowStepsCountForMore(t *testing.T) {
+	for _, body := range []string{"x = (x * 6364136223846793005 + 1) % (1 << 64)", "x = (x * 6364136223846793005 + 1) & 0xffffffffffffffff", "table[i] = i"} {
+		s := program(t, 1, "x, table = 1, {}\nfor i in range(200000): "+body)
+		s.Limits.Steps = 1_000_000
+		wantFinding(t, s, trace.Limit, 2, "steps")
+	}
+}
+
+func TestFindingsNameTheCallAsItWasWritten(t *testing.T) {
+	for line, name := range map[string]string{
+		"c.recv()": "recv", "c.Recv(lab.zeros(1))": "Recv", "c.probe()": "probe", "c.irecv().wait()": "wait", "MPI.Request.waitall([c.irecv()])": "waitall",
+		"portals.counter().wait(1)": "counter.wait", "rdma.notifications.wait()": "queue.wait",
+	} {
+		wantFinding(t, program(t, 1, "c = MPI.COMM_WORLD\n"+line), trace.Deadlock, 2, " in "+name+" at p.star:2")
+	}
+	wantFinding(t, program(t, 1, "rdma.write(lab.zeros(1), 5, 0)"), trace.BadArgument, 1, "rank 0's rdma.write ")
 }
 
 func TestOneListMayNotFillTheHeap(t *testing.T) {

@@ -181,6 +181,15 @@ func (a *Array) conjugate() (starlark.Value, error) {
 	})
 }
 
+// Map implements dialect.Vector.
+func (a *Array) Map(whole bool, f func(starlark.Value) (starlark.Value, error)) (starlark.Value, error) {
+	t := resultType(syntax.SLASH, a.span.Type)
+	if whole {
+		t = resultType(syntax.STAR, a.span.Type)
+	}
+	return generate(a.meter, t, a.length, func(i int) (starlark.Value, error) { return f(a.Index(i)) })
+}
+
 // View returns the same bytes as elements of another type.
 func (a *Array) View(t fabric.Type) (starlark.Value, error) {
 	b := a.span

@@ -37,6 +37,7 @@ type member[T any] struct {
 
 type signature struct {
 	name, text string // "Comm.Send" and "Send(buf, dest, tag?)"
+	spelling   string // for findings and the trace; empty to leave it to the layer
 	parameters []string
 	required   int
 }
@@ -50,6 +51,13 @@ func NewClass[T any](name string) *Class[T] {
 func (c *Class[T]) Method(declaration string, run func(T, *Call) starlark.Value) {
 	name, list, _ := strings.Cut(strings.TrimSuffix(declaration, ")"), "(")
 	s := &signature{name: c.Name + "." + name, text: strings.ReplaceAll(declaration, "?", "=...")}
+	switch module, _, _ := strings.Cut(c.Name, "."); module {
+	case "lab", "fm":
+	case "rdma", "portals":
+		s.spelling = strings.TrimPrefix(c.Name, module+".") + "." + name
+	default:
+		s.spelling = name
+	}
 	for _, parameter := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
 		parameter, optional := strings.CutSuffix(parameter, "?")
 		if s.parameters = append(s.parameters, parameter); !optional {
@@ -181,6 +189,7 @@ func (m *method[T]) CallInternal(thread *starlark.Thread, args starlark.Tuple, k
 
 func (r *Rank) begin(thread *starlark.Thread, s *signature) *Call {
 	r.current = thread
+	r.Spell(s.spelling)
 	r.Check(r.Meter.Charge(stepsPerCall + stepsPerMessage*max(r.Fabric.Messages-r.charged, 0)))
 	r.charged = r.Fabric.Messages
 	if r.Forbid != nil && r.Forbid(s.name, r.Place().File) {
@@ -199,6 +208,7 @@ func (r *Rank) begin(thread *starlark.Thread, s *signature) *Call {
 
 func (c *Call) end(result starlark.Value) starlark.Value {
 	clear(c.args)
+	c.Spell("")
 	c.Meter.Progress()
 	c.current, c.calls = c.Thread, append(c.calls, c)
 	if result == nil {

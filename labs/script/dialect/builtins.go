@@ -9,6 +9,8 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"fabriclab/engine/units"
 )
 
 // function is the body of a built-in.
@@ -36,7 +38,11 @@ func unary(name string, body func(starlark.Value) (starlark.Value, error)) funct
 		}
 		result, err := body(x)
 		if text, ok := result.(starlark.String); ok && err == nil {
-			err = MeterOf(thread).ChargeItems(len(text))
+			if meter := MeterOf(thread); len(text) > maxText && x.Type() != "string" {
+				err = meter.exceed("show a part of it", "the text of one value passed the limit of %s", units.Size(maxText))
+			} else {
+				err = meter.Charge(stepsPerAppend + len(text)/itemsPerStep)
+			}
 		}
 		return result, err
 	}

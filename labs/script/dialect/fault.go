@@ -102,6 +102,7 @@ var runAdvice = []advice{
 	when(`binary op: .*string`, "", "turn the number into text with str(x), or use \"%d\" % x"),
 	when(`got float, want int|float, want int|index: got float`, "", "/ always gives a float: divide with //, or write int(x)"),
 	when(`index.*got tuple`, "", "buffers have one dimension: write a[row * columns + column], or keep a list of buffers"),
+	when(`buffer [<>]=? .*not implemented|[<>]=? buffer not implemented`, "", "a comparison is elementwise only where it is reduced at once: write (a > 0).sum(), any(a > 0) or [x > 0 for x in a]"),
 	when(`out of range`, "", "indexes run from 0 to len(x) - 1"),
 	when(`^local variable .* before assignment`, "", "a name that a function assigns to is local to it; to change shared state, keep it in a list or a dict"),
 	when(`^global variable .* before assignment`, "", "this rank has not run a line that sets it: give it a value, such as None, on every rank"),
@@ -130,7 +131,7 @@ var pythonOnly = []advice{
 	when(`\b\d+_\d`, "underscores in numbers", "write 1000000"),
 	when(`:=`, ":= operator", "assign on a line of its own"),
 	when(`^\s*def\b.*(->|\w\s*:\s*\w.*\))|^\s*\w+\s*:\s*[\w\[\]]+\s*=`, "type annotations", "leave the types out"),
-	when(`^\s*[\w.\[\]]+\s*=\s*[\w.\[\]]+\s*=[^=]`, "chained assignment", "assign each name on a line of its own"),
+	when(`(^|[;:])\s*[\w.\[\]]+\s*=\s*[\w.\[\]]+\s*=[^=]`, "chained assignment", "assign each name on a line of its own"),
 	when(`^\s*(\w+\s*,\s*)*\*\w+\s*(,.*)?=`, "starred assignment", "use slices: first, rest = items[0], items[1:]"),
 	when(`\{[^:{}]+\}`, "set literals", "write set([1, 2])"),
 }

@@ -76,6 +76,10 @@ func pow(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) 
 	base, wholeBase := asNumber(x).(starlark.Int)
 	exponent, wholeExponent := asNumber(y).(starlark.Int)
 	if m, ok := modulus.(starlark.Int); ok && wholeBase && wholeExponent && m.Sign() > 0 {
+		words := m.BigInt().BitLen()/64 + 1
+		if err := MeterOf(thread).Charge(exponent.BigInt().BitLen() * (1 + words*words/64)); err != nil {
+			return nil, err
+		}
 		if power := new(big.Int).Exp(base.BigInt(), exponent.BigInt(), m.BigInt()); power != nil {
 			return starlark.MakeBigInt(power), nil
 		}
@@ -89,6 +93,11 @@ func pow(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) 
 			return nil, err
 		}
 		return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), nil)), nil
+	}
+	if vector, ok := x.(Vector); ok {
+		return vector.Map(wholeExponent && exponent.Sign() >= 0, func(element starlark.Value) (starlark.Value, error) {
+			return pow(thread, starlark.Tuple{element, y}, nil)
+		})
 	}
 	a, ok := AsComplex(x)
 	b, also := AsComplex(y)

@@ -39,7 +39,9 @@ const (
 	stepsPerReport, stepsPerReview = 16, 64
 	bytesPerStep, itemsPerStep     = 1024, 4
 	stepsPerAppend, stepsPerText   = 3, 20
+	stepsPerEntry, stepsPerLongInt = 8, 12
 	bytesPerItem                   = 16
+	cachedEntries                  = 1 << 16 // a larger dict is slow to store in
 	heapInterval                   = 10 * time.Millisecond
 	largeAllocation                = 1 << 20
 	raiseSteps                     = "; if the program is meant to do this much, raise --max-steps"
@@ -200,8 +202,11 @@ func heap() int {
 func (m *Meter) weigh(x starlark.Value) error {
 	switch x := x.(type) {
 	case starlark.Int:
-		if _, small := x.Int64(); !small {
-			return m.fitInt(x.BigInt().BitLen())
+		// The interpreter keeps an integer beyond 32 bits on the heap.
+		if whole, fits := x.Int64(); !fits {
+			return cmp.Or(m.Charge(stepsPerLongInt), m.fitInt(x.BigInt().BitLen()))
+		} else if whole != int64(int32(whole)) {
+			return m.Charge(1)
 		}
 	case starlark.String, starlark.Bytes:
 		return m.reserveValue(2*starlark.Len(x), 1)
@@ -243,7 +248,7 @@ func (m *Meter) binary(op syntax.Token, x, y starlark.Value) (starlark.Value, er
 		switch sequence.(type) {
 		case starlark.String, starlark.Bytes:
 			err = m.reserveValue(count, 1)
-		default:
+		case *starlark.List, starlark.Tuple:
 			err = m.reserveItems(count)
 		}
 		if err != nil {
@@ -255,12 +260,12 @@ func (m *Meter) binary(op syntax.Token, x, y starlark.Value) (starlark.Value, er
 
 // Items returns what a loop over x would see.
 func (m *Meter) Items(x starlark.Value) ([]starlark.Value, error) {
+	if err := m.reserveItems(starlark.Len(x)); err != nil {
+		return nil, err
+	}
 	items, ok := iterable(x).(starlark.Iterable)
 	if !ok {
 		return nil, fmt.Errorf("got %s, want a list or another sequence", x.Type())
-	}
-	if err := m.reserveItems(starlark.Len(x)); err != nil {
-		return nil, err
 	}
 	return slices.AppendSeq(make([]starlark.Value, 0, max(starlark.Len(x), 0)), starlark.Elements(items)), nil
 }

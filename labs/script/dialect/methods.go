@@ -56,6 +56,7 @@ var extensions = map[string]extension{
 		}
 		return overSequences(x.Type())(thread, starlark.Tuple{x}, nil)
 	}),
+	"replace": method(expand), "join": method(expand), "split": method(expand), "rsplit": method(expand), "splitlines": method(expand),
 	"count": method(search), "index": method(search),
 	"bit_length": numeric, "bit_count": numeric, "is_integer": numeric, "real": numeric, "imag": numeric, "conjugate": numeric,
 }
@@ -100,6 +101,42 @@ func justify(text starlark.String, name string, thread *starlark.Thread, args st
 		return starlark.String(spec{width: s.width, zero: true}.number(negative, "", digits)), nil
 	}
 	return starlark.String(s.pad("", string(text), "")), nil
+}
+
+// expand is one of Starlark's own methods whose result can be far larger than its string, and counts that first.
+func expand(text starlark.String, name string, thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	meter, size, first := MeterOf(thread), len(text), " "
+	if len(args) > 0 {
+		first, _ = starlark.AsString(args[0])
+	}
+	switch {
+	case name == "replace" && len(args) > 1:
+		count := strings.Count(string(text), first)
+		if len(args) > 2 {
+			if most, err := starlark.AsInt32(args[2]); err == nil && most >= 0 {
+				count = min(count, most)
+			}
+		}
+		size += count * max(starlark.Len(args[1]), 0)
+	case name == "join" && len(args) == 1:
+		items, err := meter.Items(args[0])
+		if err != nil {
+			return nil, fmt.Errorf("join: %w", err)
+		}
+		for _, item := range items {
+			size += len(text) + max(starlark.Len(item), 0)
+		}
+		args = starlark.Tuple{starlark.Tuple(items)}
+	default:
+		if err := meter.reserveItems(strings.Count(string(text), cmp.Or(first, " ")) + strings.Count(string(text), "\n")); err != nil {
+			return nil, err
+		}
+	}
+	if err := meter.reserveValue(size, 1); err != nil {
+		return nil, err
+	}
+	own, _ := text.Attr(name)
+	return own.(*starlark.Builtin).CallInternal(thread, args, kwargs)
 }
 
 func reorder(list *starlark.List, name string, thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

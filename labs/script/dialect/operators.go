@@ -24,6 +24,8 @@ type Vector interface {
 	CompareEach(op syntax.Token, y starlark.Value, side starlark.Side) (starlark.Value, error)
 	// Abs returns the vector of magnitudes.
 	Abs() (starlark.Value, error)
+	// Map returns the vector of f of each element. It has the same type, but unless whole that is no integer.
+	Map(whole bool, f func(starlark.Value) (starlark.Value, error)) (starlark.Value, error)
 	// Text is what str gives, or else repr. Unlike String it counts as reading the elements.
 	Text(repr bool) string
 }
@@ -66,9 +68,23 @@ func (m *Meter) filter(name string) starlark.Value {
 }
 
 var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
-	"$same":     func(_ *Meter, x starlark.Value) (starlark.Value, error) { return x, nil },
-	"$iterable": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return iterable(x), nil },
-	"$shared":   share, "$replaced": replaced,
+	"$same": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return x, nil },
+	"$iterable": func(m *Meter, x starlark.Value) (starlark.Value, error) {
+		switch x.(type) {
+		case starlark.String, starlark.Bytes:
+			items, err := m.Items(x)
+			return starlark.Tuple(items), err
+		}
+		return x, nil
+	},
+	"$masked": func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.weigh(x) },
+	"$stored": func(m *Meter, x starlark.Value) (starlark.Value, error) {
+		if table, ok := x.(*starlark.Dict); ok && table.Len() > cachedEntries {
+			return x, m.Charge(stepsPerEntry)
+		}
+		return x, nil
+	},
+	"$shared": share, "$replaced": replaced,
 	"$growing": func(m *Meter, x starlark.Value) (starlark.Value, error) { return x, m.Charge(stepsPerAppend) },
 	"$searched": func(m *Meter, x starlark.Value) (starlark.Value, error) {
 		switch x.(type) {
@@ -83,7 +99,7 @@ var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
 		if text, ok := x.(starlark.String); ok {
 			return template{text: string(text), meter: m}, nil
 		}
-		return x, nil
+		return x, m.weigh(x)
 	},
 	"$extended": func(_ *Meter, x starlark.Value) (starlark.Value, error) {
 		switch x.(type) {

@@ -18,10 +18,12 @@ type rewriter struct {
 	predeclared func(string) bool
 	// accumulators gives the depth of functions at which each is a variable.
 	accumulators map[string]int
+	// sequences holds the names that have been given a list or a string, whose repetition must be counted first.
+	sequences map[string]bool
 }
 
 func rewrite(file *syntax.File, predeclared func(string) bool) {
-	r := &rewriter{predeclared: predeclared, accumulators: map[string]int{}}
+	r := &rewriter{predeclared: predeclared, accumulators: map[string]int{}, sequences: map[string]bool{}}
 	file.Stmts = r.scope(file.Stmts)
 	if len(r.globals) > 0 {
 		// Python lets a top-level loop read a name that a later line sets. The resolver
@@ -89,6 +91,11 @@ func (r *rewriter) block(statements []syntax.Stmt) []syntax.Stmt {
 func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	s.LHS, s.RHS = r.target(s.LHS), r.expr(s.RHS)
 	if s.Op == syntax.EQ {
+		if name, ok := s.LHS.(*syntax.Ident); ok && r.isSequence(s.RHS) {
+			r.sequences[name.Name] = true
+		} else if entry, ok := s.LHS.(*syntax.IndexExpr); ok {
+			entry.X = r.filtered("$stored", entry.Lbrack, entry.X)
+		}
 		if old := accumulator(s); old != nil {
 			*old = r.filtered("$replaced", s.OpPos, *old)
 		}
@@ -186,7 +193,7 @@ func (r *rewriter) expr(e syntax.Expr) syntax.Expr {
 		} else {
 			r.all(e.Args)
 		}
-		if function, ok := e.Fn.(*syntax.Ident); ok && len(e.Args) == 1 && slices.Contains([]string{"all", "any", "sum"}, function.Name) {
+		if len(e.Args) == 1 && calls(e, "all", "any", "sum") {
 			e.Args[0] = elementwise(e.Args[0])
 		}
 	case *syntax.DotExpr:
@@ -246,17 +253,46 @@ func (r *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 		e.X = r.filtered("$template", e.OpPos, e.X)
 	case e.Op == syntax.IN || e.Op == syntax.NOT_IN:
 		e.Y = r.filtered("$searched", e.OpPos, e.Y)
-	case e.Op == syntax.STAR && (isSequence(e.X) || isSequence(e.Y)):
+	case e.Op == syntax.AMP:
+		e.X = r.filtered("$masked", e.OpPos, e.X)
+	case e.Op == syntax.STAR && (r.isSequence(e.X) || r.isSequence(e.Y)):
 		return call("$repeat", e.OpPos, e.X, e.Y)
+	case e.Op == syntax.EQL || e.Op == syntax.NEQ:
+		e.X, e.Y = typeName(e.X, e.Y), typeName(e.Y, e.X)
 	}
 	return e
 }
 
-func isSequence(e syntax.Expr) bool {
+// typeName makes type(x) == int hold, although type gives a string. It returns e or its stand-in.
+func typeName(e, other syntax.Expr) syntax.Expr {
+	name, ok := e.(*syntax.Ident)
+	if !ok || !calls(other, "type") || !slices.Contains([]string{"bool", "bytes", "complex", "dict", "float", "int", "list", "range", "set", "str", "tuple"}, name.Name) {
+		return e
+	}
+	text := name.Name
+	if text == "str" {
+		text = "string"
+	}
+	return &syntax.Literal{Token: syntax.STRING, TokenPos: name.NamePos, Value: text}
+}
+
+func calls(e syntax.Expr, names ...string) bool {
+	if c, ok := e.(*syntax.CallExpr); ok {
+		function, ok := c.Fn.(*syntax.Ident)
+		return ok && slices.Contains(names, function.Name)
+	}
+	return false
+}
+
+func (r *rewriter) isSequence(e syntax.Expr) bool {
 	switch e := e.(type) {
 	case *syntax.ParenExpr:
-		return isSequence(e.X)
-	case *syntax.ListExpr, *syntax.TupleExpr:
+		return r.isSequence(e.X)
+	case *syntax.Ident:
+		return r.sequences[e.Name]
+	case *syntax.CallExpr:
+		return calls(e, "$repeat", "list", "str", "tuple")
+	case *syntax.ListExpr, *syntax.TupleExpr, *syntax.Comprehension:
 		return true
 	case *syntax.Literal:
 		return e.Token == syntax.STRING || e.Token == syntax.BYTES

@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"fabriclab/algorithms/collective"
+	"fabriclab/algorithms/triggered"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 	"fabriclab/labs/script/bind"
@@ -21,24 +22,35 @@ func bindCollective(name, parameters string, kind collective.Kind, read plan) {
 	if kind != "" {
 		parameters = strings.TrimPrefix(parameters+", algorithm?, radix?, segment?", ", ")
 	}
-	prepare := func(c *mpi.Comm, call *bind.Call) func(*mpi.Comm) { return read(c, call, choice(call, kind, own)) }
-	action(name+"("+parameters+")", func(c *mpi.Comm, call *bind.Call) { prepare(c, call)(c) })
+	prepare := func(c *mpi.Comm, call *bind.Call, blocking bool) func(*mpi.Comm) {
+		using := choice(call, kind, own)
+		if onNIC(using) && (!blocking || c != world(call)) {
+			call.Refuse("choose one of the hosts' algorithms", "cannot use %s, which runs only in a blocking call on COMM_WORLD", using[0].Algorithm.Name)
+		}
+		return read(c, call, using)
+	}
+	action(name+"("+parameters+")", func(c *mpi.Comm, call *bind.Call) { prepare(c, call, true)(c) })
 	method("I"+strings.ToLower(name)+"("+parameters+")", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		return wrapRequest(c.StartCollective(prepare(c, call)))
+		return wrapRequest(c.StartCollective(prepare(c, call, false)))
 	})
 }
+
+var offloaded = triggered.Algorithms()
+
+func onNIC(using []collective.Choice) bool { return using != nil && using[0].Algorithm.Offload != nil }
 
 // choice reads the algorithm, the radix and the segment, which are arguments from first on.
 func choice(call *bind.Call, kind collective.Kind, first int) []collective.Choice {
 	if kind == "" || !call.Has(first) && !call.Has(first+1) && !call.Has(first+2) {
 		return nil
 	}
-	prefix := string(kind) + "/"
-	chosen, err := collective.Named(prefix + strings.TrimPrefix(call.Text(first), prefix))
-	if err != nil {
-		names := bind.Map(collective.Algorithms(kind, nil), func(a *collective.Algorithm) string { return a.Name })
+	known := collective.Algorithms(kind, offloaded)
+	names := bind.Map(known, func(a *collective.Algorithm) string { return a.Name })
+	index := slices.Index(names, strings.TrimPrefix(strings.ToLower(call.Text(first)), string(kind)+"/"))
+	if index < 0 {
 		call.Refuse("choose from "+strings.Join(names, ", "), "has no algorithm %q", call.Text(first))
 	}
+	chosen := known[index].Usual()
 	chosen.Radix, chosen.Segment = call.IntOr(first+1, chosen.Radix), call.IntOr(first+2, chosen.Segment)
 	if call.Has(first+1) && (chosen.Algorithm.Radix == 0 || chosen.Radix < 2) || call.Has(first+2) && (!chosen.Algorithm.Segmented || chosen.Segment < 0) {
 		call.Refuse("a radix runs from 2 and a segment from 0; lab list shows which algorithms have them", "has a radix or a segment that %s cannot take", chosen.Algorithm.Program())
@@ -67,10 +79,19 @@ func reduction(call *bind.Call, blocksSent int, wantsResult bool) (send, recv fa
 
 func init() {
 	bindCollective("Barrier", "", collective.KindBarrier, func(_ *mpi.Comm, _ *bind.Call, using []collective.Choice) func(*mpi.Comm) {
+		if onNIC(using) {
+			return func(c *mpi.Comm) { triggered.Run(c, using[0], fabric.Buffer{}, fabric.Buffer{}, nil, 0) }
+		}
 		return func(c *mpi.Comm) { collective.Barrier(c, using...) }
 	})
-	bindCollective("Bcast", "buf, root?", collective.KindBcast, func(_ *mpi.Comm, call *bind.Call, using []collective.Choice) func(*mpi.Comm) {
+	bindCollective("Bcast", "buf, root?", collective.KindBcast, func(c *mpi.Comm, call *bind.Call, using []collective.Choice) func(*mpi.Comm) {
 		data, root := buffer(call, 0), call.IntOr(1, 0)
+		if result := data; onNIC(using) {
+			if c.Rank() == root {
+				result = fabric.Buffer{}
+			}
+			return func(c *mpi.Comm) { triggered.Run(c, using[0], data, result, nil, root) }
+		}
 		return func(c *mpi.Comm) { collective.Bcast(c, data, root, using...) }
 	})
 	bindReductions()
@@ -89,6 +110,12 @@ func bindReductions() {
 	everywhere := func(name string, kind collective.Kind, run func(*mpi.Comm, fabric.Buffer, fabric.Buffer, *mpi.Op, ...collective.Choice)) {
 		bindCollective(name, "sendbuf, recvbuf, op?", kind, func(_ *mpi.Comm, call *bind.Call, using []collective.Choice) func(*mpi.Comm) {
 			send, recv, op := reduction(call, 1, true)
+			if onNIC(using) {
+				if send == collective.InPlace {
+					send = recv
+				}
+				return func(c *mpi.Comm) { triggered.Run(c, using[0], send, recv, op, 0) }
+			}
 			return func(c *mpi.Comm) { run(c, send, recv, op, using...) }
 		})
 	}

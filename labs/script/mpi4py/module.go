@@ -63,7 +63,8 @@ func init() {
 		module.Constant(name, starlark.MakeInt(value))
 	}
 	for declaration, result := range map[string]starlark.Value{
-		"Init()": starlark.None, "Finalize()": starlark.None, "Is_initialized()": starlark.True, "Wtick()": starlark.Float(1e-12),
+		"Init()": starlark.None, "Finalize()": starlark.None, "Is_initialized()": starlark.True,
+		"Get_version()": starlark.Tuple{starlark.MakeInt(3), starlark.MakeInt(1)}, "Wtick()": starlark.Float(1e-12),
 	} {
 		function(declaration, func(*bind.Call) starlark.Value { return result })
 	}

@@ -69,3 +69,5 @@ def fibonacci(n):
 
 if __name__ == "__main__":
     print(text, fibonacci(15))
+print(type(1) == int, type("a") != str, float == type(1), pow(lab.arange(4), 2), pow(lab.arange(3) * 4.0, 0.5))
+print("-".join("abc"), "a b".split(), "a,b".rsplit(",", 1), "aaa".replace("a", "bc", 2), "a\nb".splitlines())
