@@ -106,7 +106,7 @@ func newShape(w *collective.Workload, choice collective.Choice, first int) *shap
 	if w.Kind.Reduces() {
 		item = fabric.Float64.Size()
 	}
-	s := &shape{radix: max(min(choice.Radix, w.Size()), 2), segment: w.Largest, first: first, alloc: w.Fabric.Alloc}
+	s := &shape{radix: max(min(choice.Radix, w.Size()), 2), segment: w.Largest, first: first, alloc: w.Alloc}
 	if choice.Segment > 0 {
 		s.segment = min(choice.Segment, w.Largest)
 	}
