@@ -1,7 +1,6 @@
 package native
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"math"
@@ -24,8 +23,6 @@ type impostor struct {
 	random *rand.Rand
 	owner  *session
 }
-
-func (p *impostor) Close() error { return nil }
 
 func pick[T any](p *impostor, values ...T) T { return values[p.random.IntN(len(values))] }
 
@@ -127,7 +124,7 @@ func FuzzAnyCallsEndInAFinding(f *testing.F) {
 		run := fabrictest.Run(t, m, 2, fabric.Options{}, func(r *fabric.Rank) {
 			j.Setup = &program.Setup{Fabric: r.Fabric, MaxMemory: 1 << 22, MaxSteps: 1e6, MaxCPU: 1}
 			fake := &impostor{script: script, random: rand.New(rand.NewPCG(seed, seed%2*uint64(r.ID)))}
-			fake.owner = newSession(j, r, &process{cmd: &exec.Cmd{}, pid: -1, to: fake, from: fake, reader: bufio.NewReader(&fake.Buffer)})
+			fake.owner = newSession(j, r, &process{cmd: &exec.Cmd{}, link: fake})
 			fake.owner.run()
 		})
 		if len(run.Findings()) == 0 {

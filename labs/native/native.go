@@ -55,6 +55,7 @@ type job struct {
 	sessions []*session
 	lines    lines
 	lifeline *os.File
+	mailbox  *mailbox
 	meter    meter
 	watch    watch
 }
@@ -74,11 +75,15 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 	defer closeAll(theirs)
 	j := &job{Setup: setup, lines: lines{executable: executable, sources: sources}, lifeline: ours}
 	j.watch.done = make(chan struct{})
+	if j.mailbox, err = newMailbox(); err != nil {
+		closeAll(ours)
+		return nil, err
+	}
 	stdin := setup.Stdin
 	if source, repeats := stdin.(*repeated); repeats {
 		pipe, err := source.open(j.watch.done)
 		if err != nil {
-			closeAll(ours)
+			j.close()
 			return nil, err
 		}
 		defer closeAll(pipe)
@@ -91,7 +96,7 @@ func start(setup *program.Setup, executable string, sources []string) (*program.
 		if id == 0 {
 			cmd.Stdin = stdin
 		}
-		p, err := startProcess(cmd, theirs)
+		p, err := startProcess(cmd, theirs, j.mailbox)
 		if err != nil {
 			j.close()
 			return nil, fmt.Errorf("cannot start the process of rank %d: %w", id, err)
@@ -107,6 +112,7 @@ func (j *job) close() {
 	for _, s := range j.sessions {
 		s.process.close()
 	}
+	closeAll(j.mailbox)
 }
 
 // errorLinesShown bounds the table of what the ranks wrote to standard error.

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"bufio"
 	"cmp"
 	"io"
 	"os"
@@ -15,28 +14,24 @@ import (
 // that it never waits for lab, and each call can tell how much came before it.
 type process struct {
 	cmd *exec.Cmd
-	pid int
 	// Two pipes take half the time of one socket, whose every read also wakes the writer.
-	to             io.WriteCloser
-	from           io.Closer
-	reader         *bufio.Reader
+	to, from       *os.File
+	link           io.ReadWriter
 	stdout, stderr *os.File
-	nearby         nearby
 	closed         bool
 }
 
-func startProcess(cmd *exec.Cmd, lifeline *os.File) (*process, error) {
+func startProcess(cmd *exec.Cmd, lifeline *os.File, m *mailbox) (*process, error) {
 	p := &process{cmd: cmd}
-	var theirInput, theirOutput, from *os.File
+	var theirInput, theirOutput *os.File
 	var errs [4]error
 	theirInput, p.to, errs[0] = blockingPipe()
-	from, theirOutput, errs[1] = blockingPipe()
-	p.from, p.reader = from, bufio.NewReader(from)
+	p.from, theirOutput, errs[1] = blockingPipe()
 	p.stdout, errs[2] = namelessFile()
 	p.stderr, errs[3] = namelessFile()
 	err := cmp.Or(errs[:]...)
 	if err == nil {
-		cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = p.stdout, p.stderr, []*os.File{theirInput, theirOutput, lifeline}
+		cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = p.stdout, p.stderr, []*os.File{theirInput, theirOutput, lifeline, m.file}
 		cmd.WaitDelay = watchInterval
 		isolate(cmd)
 		err = cmd.Start()
@@ -46,16 +41,14 @@ func startProcess(cmd *exec.Cmd, lifeline *os.File) (*process, error) {
 		p.close()
 		return nil, err
 	}
-	p.pid = cmd.Process.Pid
+	p.link = newLink(cmd.Process.Pid, p.to, p.from, m)
 	return p, nil
 }
 
 // exchange sends a batch, and returns the process's next one.
-func (p *process) exchange(batch *wire.Batch, limit int) (frames []wire.Frame, err error) {
-	send := func() { _ = batch.Flush(p.to) } // A process that has gone shows in the reading.
-	receive := func() { frames, err = wire.ReadBatch(p.reader, limit) }
-	p.nearby.turn(p.pid, send, receive)
-	return frames, err
+func (p *process) exchange(batch *wire.Batch, limit int) ([]wire.Frame, error) {
+	_ = batch.Flush(p.link) // A process that has gone shows in the reading.
+	return wire.ReadBatch(p.link, limit)
 }
 
 func namelessFile() (*os.File, error) {

@@ -5,6 +5,7 @@ package native
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -12,8 +13,11 @@ import (
 
 const supported = true
 
-// isolate gives a rank a session of its own, so that its children can be ended with it.
-func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// isolate makes a rank lead a process group, so that its children can be ended with it. Linux schedules
+// each session apart, which slows every turn, so there the rank stays in lab's and the shim leaves the terminal.
+func isolate(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: runtime.GOOS == "linux", Setsid: runtime.GOOS != "linux"}
+}
 
 // killGroup may find that all have ended already.
 func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }

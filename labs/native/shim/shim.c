@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/time.h>
@@ -21,7 +23,8 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE };
 enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
-enum { FROM_LAB = 3, TO_LAB, LIFELINE };
+enum { FROM_LAB = 3, TO_LAB, LIFELINE, MAILBOX };
+enum { SHUT, OPEN, FULL, MAILBOX_SIZE = 256 << 10 };
 enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096, BLOCK = 1024, CALLS_A_READING = 16 };
 
 struct header { uint32_t kind, words; uint64_t bytes; };
@@ -33,6 +36,7 @@ static __thread struct site sites[SITES];
 static __thread unsigned depth;
 
 static struct bytes out;
+static struct mailbox { volatile int64_t state; char batch[MAILBOX_SIZE - 8]; } *mailbox = MAP_FAILED;
 static size_t whole; /* how much of out is complete frames */
 static int64_t max_seconds, max_memory, max_output, requests;
 static int output;
@@ -82,10 +86,16 @@ static void write_all(const void *data, size_t size) {
   }
 }
 
+static int post(void) {
+  if (mailbox == MAP_FAILED || mailbox->state != OPEN || out.used > sizeof mailbox->batch) return 0;
+  memcpy(mailbox->batch, out.data, out.used);
+  return __sync_bool_compare_and_swap(&mailbox->state, OPEN, FULL);
+}
+
 static void flush(void) {
   uint64_t length = out.used - sizeof length;
   memcpy(out.data, &length, sizeof length);
-  write_all(out.data, out.used);
+  if (!post()) write_all(out.data, out.used);
   whole = out.used = sizeof length;
   ticks_unheard = 0;
 }
@@ -368,7 +378,10 @@ static void on_exit_send_rest(void) {
 }
 
 /* A child that kept the pipe open would hide the rank's end from lab. */
-static void on_fork(void) { close(TO_LAB); }
+static void on_fork(void) {
+  close(TO_LAB);
+  mailbox = MAP_FAILED;
+}
 
 /* Nobody writes to the lifeline, so reading it ends when lab does, however that happens. */
 static void *watch_lifeline(void *unused) {
@@ -397,6 +410,13 @@ static void start_watching(void) {
   setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
 
+/* Job control would stop a rank that reads its own terminal from outside the foreground group. */
+static void leave_terminal(void) {
+  int terminal = open("/dev/tty", O_RDONLY);
+  ioctl(terminal, TIOCNOTTY);
+  close(terminal);
+}
+
 /* The rank waits here for its first turn: only one rank runs at a time. */
 __attribute__((constructor(101))) static void start(void) {
   enum { SPARE_DESCRIPTOR = 100 };
@@ -409,7 +429,10 @@ __attribute__((constructor(101))) static void start(void) {
   output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR);
   fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, output + 1);
   if (isatty(STDIN_FILENO)) setvbuf(stdout, NULL, _IONBF, 0);
+  mailbox = mmap(NULL, MAILBOX_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, MAILBOX, 0);
+  close(MAILBOX);
   grow(&out, whole = 8);
+  leave_terminal();
   start_watching();
   atexit(on_exit_send_rest);
   pthread_atfork(NULL, NULL, on_fork);

@@ -4,6 +4,10 @@
 // The two sides take turns, each sending one batch: a 64-bit length, then frames.
 // A frame is a 32-bit kind, a 32-bit count of words and a 64-bit count of bytes,
 // then the 64-bit words and the bytes. All numbers are little-endian.
+//
+// Batches travel on pipes. On Linux a rank may instead leave its batch in a mailbox, which spares
+// each side a system call: shared memory that holds a 64-bit state and then the batch. The rank
+// copies the batch there and changes the state from open to full, or if it is not open uses the pipe.
 package wire
 
 import (
@@ -53,6 +57,16 @@ const (
 
 // ComparedBlock is the bytes that a Compare takes together; the last block may be shorter.
 const ComparedBlock = 1024
+
+// MailboxSize includes the state.
+const MailboxSize = 256 << 10
+
+// The states of the mailbox.
+const (
+	MailboxShut = iota
+	MailboxOpen
+	MailboxFull
+)
 
 // Cause is why a rank ends.
 type Cause int64

@@ -1,0 +1,22 @@
+//go:build !linux
+
+package native
+
+import (
+	"bufio"
+	"io"
+	"os"
+)
+
+// mailbox is absent where a rank cannot be kept on lab's processor, since lab would always be asleep when it is filled.
+type mailbox struct{ file *os.File }
+
+func newMailbox() (*mailbox, error) { return &mailbox{}, nil }
+func (*mailbox) Close() error       { return nil }
+
+func newLink(_ int, to, from *os.File, _ *mailbox) io.ReadWriter {
+	return struct {
+		io.Reader
+		io.Writer
+	}{bufio.NewReader(from), to}
+}
