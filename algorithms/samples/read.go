@@ -90,7 +90,6 @@ func namesColumns(line string) bool {
 func readRows(path string) (header row, rows []row, err error) {
 	err = input.Stream(path, func(r io.Reader) error {
 		lines := bufio.NewScanner(r)
-		lines.Split(input.ScanLines)
 		for line := 1; lines.Scan(); line++ {
 			text := strings.TrimSpace(lines.Text())
 			switch {

@@ -61,7 +61,6 @@ func (s debugSession) read(ctx context.Context, commands io.Reader) error {
 		commands = input.Decode(commands)
 	}
 	lines := bufio.NewScanner(commands)
-	lines.Split(input.ScanLines)
 	for number := 1; s.prompt(lines); number++ {
 		if slices.Contains([]string{"quit", "q", "exit"}, strings.ToLower(strings.TrimSpace(lines.Text()))) {
 			return nil

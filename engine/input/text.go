@@ -44,9 +44,33 @@ func FileError(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// Decode turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 without one.
+// Decode turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 without one, and every line end into LF.
 func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return &lineEnds{text: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}
+}
+
+// lineEnds reads CR LF, and CR alone, as LF.
+type lineEnds struct {
+	text    io.Reader
+	afterCR bool
+}
+
+func (l *lineEnds) Read(p []byte) (kept int, err error) {
+	n, err := l.text.Read(p)
+	if !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
+	for _, c := range p[:n] {
+		if c == '\r' {
+			p[kept] = '\n'
+			kept++
+		} else if c != '\n' || !l.afterCR {
+			p[kept] = c
+			kept++
+		}
+		l.afterCR = c == '\r'
+	}
+	return kept, err
 }
 
 // Stream calls read with the decoded text of a file of any size.
@@ -74,13 +98,4 @@ func ReadFile(path string) (string, error) {
 		return "", Errorf(path, 0, "larger than the limit of %d MiB for this kind of file", MaxFileSize>>20)
 	}
 	return string(text), err
-}
-
-// ScanLines is a bufio.SplitFunc for lines that end in LF, CR LF or CR alone.
-func ScanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
-	}
-	return bufio.ScanLines(data, atEOF)
 }

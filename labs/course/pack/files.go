@@ -73,7 +73,7 @@ func ReadText(root fs.FS, name string) (string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	text, err := io.ReadAll(input.Decode(io.LimitReader(file, MaxFileSize)))
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), err
+	return string(text), err
 }
 
 // CheckFormat refuses a file of another version than Format.

@@ -28,7 +28,6 @@ type File struct {
 // Compile compiles a script in which the given names are predeclared, besides the built-ins.
 // Its errors are of type *Fault.
 func Compile(name, text string, names []string) (*File, error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	file := &File{Lines: strings.Split(text, "\n")}
 	// The parser would take a NUL for the end of the file, and run only what comes before it.
 	for i, line := range file.Lines {

@@ -1,0 +1,17 @@
+package input
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestEveryLineEndReadsAsLF(t *testing.T) {
+	const saved, want = "\ufeffa\r\n\r\nb\r\rc\n\nd\r", "a\n\nb\n\nc\n\nd\n"
+	for _, r := range []io.Reader{Decode(strings.NewReader(saved)), iotest.OneByteReader(Decode(strings.NewReader(saved)))} {
+		if got, err := io.ReadAll(r); string(got) != want || err != nil {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
+}
