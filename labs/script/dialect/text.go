@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
 )
 
 // maxText bounds the text of one value, since a small list that holds itself many times over has a huge one.
@@ -68,16 +69,9 @@ func (p *printer) value(x starlark.Value) {
 			p.container(&x, "(", ")")
 		}
 	case *starlark.Set:
-		// Python keeps small integers in ascending order.
-		items := starlark.Tuple(slices.Collect(x.Elements()))
-		if len(items) == 0 {
-			p.WriteString("set()")
-			return
-		}
-		if !slices.ContainsFunc(items, func(item starlark.Value) bool { return item.Type() != "int" }) {
-			slices.SortFunc(items, func(a, b starlark.Value) int { return a.(starlark.Int).Sub(b.(starlark.Int)).Sign() })
-		}
-		p.container(&items, "{", "}")
+		p.set(x)
+	case *starlarkstruct.Struct:
+		p.record(x)
 	default:
 		if vector, ok := x.(Vector); ok && p.reads {
 			p.WriteString(vector.Text(true))
@@ -87,6 +81,44 @@ func (p *printer) value(x starlark.Value) {
 			p.WriteString(text)
 		}
 	}
+}
+
+func (p *printer) set(x *starlark.Set) {
+	// The debugger glimpses every variable at every call, so it cannot sort a large set.
+	var items starlark.Tuple
+	for item := range x.Elements() {
+		if items = append(items, item); len(items) > p.limit {
+			break
+		}
+	}
+	if len(items) == 0 {
+		p.WriteString("set()")
+		return
+	}
+	// Python keeps small integers in ascending order.
+	if !slices.ContainsFunc(items, func(item starlark.Value) bool { return item.Type() != "int" }) {
+		slices.SortFunc(items, func(a, b starlark.Value) int {
+			order, _ := a.(starlark.Int).Cmp(b, 1)
+			return order
+		})
+	}
+	p.container(&items, "{", "}")
+}
+
+func (p *printer) record(x *starlarkstruct.Struct) {
+	p.WriteString("struct(")
+	for i, name := range x.AttrNames() {
+		if p.Len() > p.limit {
+			break
+		}
+		if i > 0 {
+			p.WriteString(", ")
+		}
+		value, _ := x.Attr(name)
+		p.WriteString(name + " = ")
+		p.value(value)
+	}
+	p.WriteString(")")
 }
 
 func (p *printer) container(x starlark.Iterable, open, end string) {
