@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,24 +14,16 @@ import (
 	"fabriclab/engine/trace"
 	"fabriclab/labs/scenario"
 	"fabriclab/ui/report"
+	"fabriclab/ui/web"
 )
 
 func init() { commands = append(commands, newRun) }
 
 type runOptions struct {
-	json, explain  bool
-	output, events string
-	exports        []string // a path for each of exports
+	json, explain    bool
+	output, events   string
+	svg, trace, html string
 }
-
-// export is a file that is written from a run's whole trace.
-type export struct {
-	flag, help string
-	write      func(io.Writer, *scenario.Result) error
-}
-
-// exports holds what each format's file registers.
-var exports []export
 
 func newRun() *cobra.Command {
 	cmd := &cobra.Command{
@@ -39,14 +33,14 @@ func newRun() *cobra.Command {
   lab run fft/binary-exchange -n 8 --topology torus:4x2 --input signal.csv --output spectrum.csv
   lab run schedule.goal --loggp L=3000,o=500 --json`,
 	}
-	s, options := scenarioFlags(cmd), runOptions{exports: make([]string, len(exports))}
+	s, options := scenarioFlags(cmd), runOptions{}
 	cmd.Flags().BoolVar(&options.json, "json", false, "print the result as JSON")
 	cmd.Flags().BoolVar(&options.explain, "explain", false, "trace even a large run, for its critical path and timeline")
 	cmd.Flags().StringVar(&options.output, "output", "", "write the program's result to a `FILE`")
 	cmd.Flags().StringVar(&options.events, "events", "", "stream the trace to a `FILE` as JSON Lines (- is stdout)")
-	for i, format := range exports {
-		cmd.Flags().StringVar(&options.exports[i], format.flag, "", format.help)
-	}
+	cmd.Flags().StringVar(&options.svg, "svg", "", "draw the timeline in an SVG `FILE`")
+	cmd.Flags().StringVar(&options.trace, "trace", "", "write a Trace Event JSON `FILE` for Perfetto")
+	cmd.Flags().StringVar(&options.html, "html", "", "write an HTML `FILE` that replays the run without a server")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		exitOnInterrupt()
 		if err := takeProgram(cmd, args, s); err != nil {
@@ -58,7 +52,7 @@ func newRun() *cobra.Command {
 	return cmd
 }
 
-func (o runOptions) files() []string { return append([]string{o.output, o.events}, o.exports...) }
+func (o runOptions) files() []string { return []string{o.output, o.events, o.svg, o.trace, o.html} }
 
 func (o runOptions) run(cmd *cobra.Command, s scenario.Scenario) error {
 	plan, err := s.Plan()
@@ -82,8 +76,11 @@ func (o runOptions) run(cmd *cobra.Command, s scenario.Scenario) error {
 			return err
 		}
 	}
-	for i, format := range exports {
-		if err := writeFile(cmd, o.exports[i], func(w io.Writer) error { return format.write(w, result) }); err != nil {
+	for _, export := range []struct {
+		path  string
+		write func(io.Writer, *scenario.Result) error
+	}{{o.svg, report.TimelineSVG}, {o.trace, report.TraceEvents}, {o.html, web.Export}} {
+		if err := writeFile(cmd, export.path, func(w io.Writer) error { return export.write(w, result) }); err != nil {
 			return err
 		}
 	}
@@ -92,20 +89,40 @@ func (o runOptions) run(cmd *cobra.Command, s scenario.Scenario) error {
 
 func (o runOptions) execute(cmd *cobra.Command, plan *scenario.Plan) (result *scenario.Result, err error) {
 	log := trace.NewStream()
-	if o.explain || cmp.Or(o.exports...) != "" {
+	if o.explain || cmp.Or(o.svg, o.trace, o.html) != "" {
 		log = trace.NewLog(plan.Ranks)
 	} else if o.events == "" {
 		return plan.Explain(cmd.Context(), !o.json)
 	}
-	if o.events == "" {
-		return plan.Execute(cmd.Context(), log)
+	// A long run ends as soon as it is clear that one of its files cannot be written.
+	ctx, giveUp := context.WithCancelCause(cmd.Context())
+	defer giveUp(nil)
+	record := func(events io.Writer) error {
+		log.Sink = o.sink(log, events, giveUp)
+		result, err = plan.Execute(ctx, log)
+		return cmp.Or(context.Cause(ctx), err)
 	}
-	err = writeFile(cmd, o.events, func(w io.Writer) error {
-		failure := report.StreamEvents(log, w)
-		result, err = plan.Execute(cmd.Context(), log)
-		return cmp.Or(err, failure())
-	})
+	if o.events == "" {
+		err = record(nil)
+	} else {
+		err = writeFile(cmd, o.events, record)
+	}
 	return result, err
+}
+
+func (o runOptions) sink(log *trace.Log, events io.Writer, giveUp func(error)) func(trace.Step, *trace.Event) {
+	encoder := json.NewEncoder(events)
+	return func(step trace.Step, e *trace.Event) {
+		if o.html != "" && step > web.MaxReplaySteps {
+			giveUp(web.ErrLongReplay)
+		}
+		if events == nil {
+			return
+		}
+		if err := encoder.Encode(log.Record(step, e)); err != nil {
+			giveUp(err)
+		}
+	}
 }
 
 func (o runOptions) print(cmd *cobra.Command, result *scenario.Result) error {

@@ -1,9 +1,9 @@
 package trace
 
-import (
-	"slices"
-	"sort"
-)
+import "iter"
+
+// readingCells is the most cells that a Reading holds, so that its cost follows the screen and not the run.
+const readingCells = 256
 
 // GaugeKind tells a UI how to draw a gauge.
 type GaugeKind string
@@ -59,31 +59,21 @@ type Reading struct {
 	Head    int    `json:"head"`
 	Tail    int    `json:"tail"`
 	Cells   []Cell `json:"cells"`
-	More    int    `json:"more,omitempty"` // cells left out of a View
+	More    int    `json:"more,omitempty"` // cells left out
 	Changed Step   `json:"changed"`
 }
 
 // Gauge is the history of one gauge.
 type Gauge struct {
 	GaugeInfo
-	ID      int32
-	updates []stepUpdate
-	// A keyframe is taken once the changes since the last outweigh the cells, so
-	// that both memory and the replay for one reading stay proportional to the work.
-	keyframes []keyframe
-	cells     []Cell
-	changes   int
+	ID       int32
+	versions []version
 }
 
-type stepUpdate struct {
-	step Step
-	Update
-}
-
-type keyframe struct {
-	step    Step
-	applied int
-	cells   []Cell
+type version struct {
+	step              Step
+	value, head, tail int
+	cells             *cellTree
 }
 
 // Declare adds a gauge, which is visible from its first update.
@@ -100,7 +90,6 @@ func (l *Log) Declare(info GaugeInfo) *Gauge {
 
 // AddUpdate records a change of g as the event e.
 func (l *Log) AddUpdate(g *Gauge, update Update, e Event) Step {
-	const leastChanges = 64
 	l.Lock()
 	defer l.Unlock()
 	e.Kind, e.Unit, e.Rank = Change, g.ID, int32(g.Rank)
@@ -108,16 +97,11 @@ func (l *Log) AddUpdate(g *Gauge, update Update, e Event) Step {
 	if !l.keep {
 		return step
 	}
-	g.cells = update.apply(g.cells)
+	cells := edit(step).apply(g.at(step).cells, &update)
 	if g.Kind == Queue {
-		update.Value = len(g.cells)
+		update.Value = cells.len()
 	}
-	g.updates = append(g.updates, stepUpdate{step, update})
-	g.changes += 1 + len(update.Put) + len(update.Remove)
-	if g.changes >= max(leastChanges, len(g.cells)/4) {
-		g.keyframes = append(g.keyframes, keyframe{step, len(g.updates), slices.Clone(g.cells)})
-		g.changes = 0
-	}
+	g.versions = append(g.versions, version{step, update.Value, update.Head, update.Tail, cells})
 	return step
 }
 
@@ -127,78 +111,41 @@ func (l *Log) Gauge(id int32) *Gauge { return l.gauges[id] }
 // Gauges returns a rank's gauges, among them any that are not visible yet.
 func (l *Log) Gauges(rank int) []*Gauge { return l.ranks[rank].gauges }
 
-func (g *Gauge) updatesBy(step Step) []stepUpdate {
-	return g.updates[:countUpTo(g.updates, step, func(u *stepUpdate) Step { return u.step })]
+// at returns the version in force at a step. Before the first, that is one of step 0.
+func (g *Gauge) at(step Step) version {
+	if n := countUpTo(g.versions, step, func(v *version) Step { return v.step }); n > 0 {
+		return g.versions[n-1]
+	}
+	return version{}
 }
 
 // Value returns the gauge's value at a step, and whether it is visible by then.
 func (g *Gauge) Value(step Step) (int, bool) {
-	updates := g.updatesBy(step)
-	if len(updates) == 0 {
-		return 0, false
-	}
-	return updates[len(updates)-1].Value, true
+	v := g.at(step)
+	return v.value, v.step != 0
+}
+
+// Cells yields all the cells at a step, in order. A cell keeps its address for as long as it is unchanged.
+func (g *Gauge) Cells(step Step) iter.Seq[*Cell] {
+	return func(yield func(*Cell) bool) { g.at(step).cells.each(yield) }
+}
+
+// Outline is Read without the cells themselves. It also gives how many of them Read would hold.
+func (g *Gauge) Outline(step Step) (reading Reading, cells int) {
+	v := g.at(step)
+	cells = min(v.cells.len(), readingCells)
+	return Reading{GaugeInfo: g.GaugeInfo, Value: v.value, Head: v.head, Tail: v.tail, More: v.cells.len() - cells, Changed: v.step}, cells
 }
 
 // Read returns the gauge at a step, and whether it is visible by then.
 func (g *Gauge) Read(step Step) (Reading, bool) {
-	updates := g.updatesBy(step)
-	if len(updates) == 0 {
-		return Reading{}, false
-	}
-	var from keyframe
-	if n := countUpTo(g.keyframes, step, func(k *keyframe) Step { return k.step }); n > 0 {
-		from = g.keyframes[n-1]
-	}
-	cells := append([]Cell{}, from.cells...)
-	for i := from.applied; i < len(updates); i++ {
-		cells = updates[i].apply(cells)
-	}
-	last := updates[len(updates)-1]
-	return Reading{GaugeInfo: g.GaugeInfo, Value: last.Value, Head: last.Head, Tail: last.Tail, Cells: cells, Changed: last.step}, true
-}
-
-func (u *Update) apply(cells []Cell) []Cell {
-	if u.Clear {
-		cells = cells[:0]
-	}
-	for _, key := range u.Remove {
-		i := sort.Search(len(cells), func(i int) bool { return cells[i].Key >= key })
-		if i == len(cells) || cells[i].Key != key {
-			continue
+	reading, cells := g.Outline(step)
+	reading.Cells = make([]Cell, 0, cells)
+	for cell := range g.Cells(step) {
+		if len(reading.Cells) == cells {
+			break
 		}
-		// Queues mostly lose cells near their front, so close the gap from the nearer end.
-		if i < len(cells)/2 {
-			copy(cells[1:], cells[:i])
-			cells = cells[1:]
-		} else {
-			cells = slices.Delete(cells, i, i+1)
-		}
+		reading.Cells = append(reading.Cells, *cell)
 	}
-	for _, cell := range u.Put {
-		cells = overwrite(cells, cell)
-	}
-	return cells
-}
-
-func (c *Cell) end() int { return c.Key + max(c.Count, 1) }
-
-// overwrite puts a cell in its place, trimming the runs that it partly covers.
-func overwrite(cells []Cell, cell Cell) []Cell {
-	first := sort.Search(len(cells), func(i int) bool { return cells[i].end() > cell.Key })
-	past := sort.Search(len(cells), func(i int) bool { return cells[i].Key >= cell.end() })
-	replacement := make([]Cell, 0, 3)
-	if first < past && cells[first].Key < cell.Key {
-		left := cells[first]
-		left.Count = cell.Key - left.Key
-		replacement = append(replacement, left)
-	}
-	replacement = append(replacement, cell)
-	if first < past && cells[past-1].end() > cell.end() {
-		right := cells[past-1]
-		covered := cell.end() - right.Key
-		right.Key, right.Origin, right.Count = cell.end(), right.Origin+covered, right.Count-covered
-		replacement = append(replacement, right)
-	}
-	return slices.Replace(cells, first, past, replacement...)
+	return reading, reading.Changed != 0
 }

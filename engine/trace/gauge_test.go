@@ -2,6 +2,7 @@ package trace
 
 import (
 	"maps"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -36,4 +37,29 @@ func TestArrayGaugeReadsBackEveryStep(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestDeepQueueReadsBackEveryStep(t *testing.T) {
+	const depth, stride = 600, 77
+	log := NewLog(1)
+	gauge := log.Declare(GaugeInfo{Kind: Queue})
+	var keys []int
+	var history [][]int
+	for i := range 2 * depth {
+		if key := i * stride % depth; i < depth {
+			log.AddUpdate(gauge, Update{Put: []Cell{{Key: i}}}, Event{})
+			keys = append(keys, i)
+		} else {
+			log.AddUpdate(gauge, Update{Remove: []int{key}}, Event{})
+			keys = slices.DeleteFunc(keys, func(k int) bool { return k == key })
+		}
+		history = append(history, slices.Clone(keys))
+	}
+	for i, want := range history {
+		got, _ := gauge.Read(Step(i + 1))
+		shown := want[:min(len(want), readingCells)]
+		if got.Value != len(want) || got.More != len(want)-len(shown) || !slices.EqualFunc(got.Cells, shown, func(c Cell, key int) bool { return c.Key == key }) {
+			t.Fatalf("step %d reads %v, want %v", i+1, got, want)
+		}
+	}
 }

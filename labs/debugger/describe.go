@@ -65,11 +65,14 @@ func (r request) why() (string, error) {
 }
 
 // Frames returns the selected rank's stack; where the language gives none, its line alone.
-func (v View) Frames() []trace.Frame {
-	if place := v.Ranks[v.Selected].Place; len(v.Stack) == 0 && place != nil {
-		return []trace.Frame{{Place: *place}}
+func (v View) Frames() []trace.Frame { return v.Ranks[v.Selected].Frames(v.Stack) }
+
+// Frames returns the rank's stack, or where the language gives none, its line alone.
+func (v RankView) Frames(stack []trace.Frame) []trace.Frame {
+	if len(stack) == 0 && v.Place != nil {
+		return []trace.Frame{{Place: *v.Place}}
 	}
-	return v.Stack
+	return stack
 }
 
 func (r request) where() (string, error) {

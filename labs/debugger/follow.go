@@ -59,8 +59,12 @@ func gaugeHolds(g *trace.Gauge, element int, step trace.Step) bool {
 	if g.Kind != trace.Array {
 		return false
 	}
-	reading, _ := g.Read(step)
-	return slices.ContainsFunc(reading.Cells, func(c trace.Cell) bool { return Holds(c, element) })
+	for cell := range g.Cells(step) {
+		if Holds(*cell, element) {
+			return true
+		}
+	}
+	return false
 }
 
 // Holds reports whether an array's cell has an element. One that has been sent has it no longer,

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,12 +12,11 @@ import (
 
 // How much a View holds, so that its cost follows the screen and not the run.
 const (
-	viewEvents   = 40
-	viewPrints   = 40
+	ViewEvents   = 40
+	ViewPrints   = 40
 	viewMessages = 2048
-	viewCells    = 256
-	// everyRankGauges is the most ranks for which a View has the gauges of all, and not of the selected one alone.
-	everyRankGauges = 64
+	// EveryRankGauges is the most ranks for which a View has the gauges of all, and not of the selected one alone.
+	EveryRankGauges = 64
 )
 
 // View is the state of a run at one step. It depends on nothing after that step.
@@ -97,25 +97,24 @@ func (r *Recording) View(step trace.Step, selected int) View {
 	view := View{
 		Step: step, Selected: selected, Narration: "Nothing has happened yet.",
 		Events: []trace.Record{}, Messages: []MessageView{}, Links: []LinkView{}, Gauges: []trace.Reading{},
-		Stack: []trace.Frame{}, Output: []Printed{}, Findings: []trace.Finding{},
+		Output: []Printed{}, Findings: []trace.Finding{},
 	}
 	r.Read(func(log *trace.Log) {
 		view.Time = log.TimeOf(step)
 		view.addHistory(log)
 		view.addRanks(log)
-		view.pointAtFindings(log)
 		view.addTraffic(log)
 	})
 	return view
 }
 
 func (v *View) addHistory(log *trace.Log) {
-	for step := max(v.Step-viewEvents, 0) + 1; step <= v.Step; step++ {
+	for step := max(v.Step-ViewEvents, 0) + 1; step <= v.Step; step++ {
 		v.Events = append(v.Events, log.Record(step, log.Event(step)))
 		v.Narration = v.Events[len(v.Events)-1].Text
 	}
 	prints := log.Prints(v.Step)
-	for _, step := range prints[max(len(prints)-viewPrints, 0):] {
+	for _, step := range prints[max(len(prints)-ViewPrints, 0):] {
 		v.Output = append(v.Output, Printed{log.Event(step).Rank, log.Event(step).Text})
 	}
 	v.Findings = append(v.Findings, log.Findings(v.Step)...)
@@ -124,49 +123,51 @@ func (v *View) addHistory(log *trace.Log) {
 func (v *View) addRanks(log *trace.Log) {
 	v.Ranks = make([]RankView, log.Ranks())
 	for rank := range v.Ranks {
-		v.Ranks[rank] = rankAt(log, v.Step, rank)
-		if rank != v.Selected && len(v.Ranks) > everyRankGauges {
+		v.Ranks[rank] = RankAt(log, v.Step, rank)
+		if rank != v.Selected && len(v.Ranks) > EveryRankGauges {
 			continue
 		}
 		for _, gauge := range log.Gauges(rank) {
 			if reading, visible := gauge.Read(v.Step); visible {
-				reading.More = max(len(reading.Cells)-viewCells, 0)
-				reading.Cells = reading.Cells[:len(reading.Cells)-reading.More]
 				v.Gauges = append(v.Gauges, reading)
 			}
 		}
 	}
-	if call := trace.Latest(log.Calls(v.Selected, v.Step)); call != 0 && log.Event(call).Stack != nil {
-		v.Stack = *log.Event(call).Stack
-	}
+	v.Stack = StackAt(log, v.Step, v.Selected)
 }
 
-// pointAtFindings puts a rank on the line that a finding blames, which may be far from its latest
-// call: at the finding's own step, and from then on if the rank has failed.
-func (v *View) pointAtFindings(log *trace.Log) {
-	for _, finding := range v.Findings {
-		pointed := map[int]bool{}
-		for _, blamed := range finding.Places {
-			if blamed.Rank < 0 || pointed[blamed.Rank] {
-				continue
-			}
-			pointed[blamed.Rank] = true
-			rank := &v.Ranks[blamed.Rank]
-			if finding.Step != v.Step && rank.State != Failed {
-				continue
-			}
-			call := trace.Latest(log.Calls(blamed.Rank, v.Step))
-			if rank.Place = &blamed.Place; call != 0 && (log.Event(call).Place == nil || *log.Event(call).Place != blamed.Place) {
-				rank.Call = ""
-			}
-			if blamed.Rank == v.Selected && !slices.ContainsFunc(v.Stack, func(f trace.Frame) bool { return f.Place == blamed.Place }) {
-				v.Stack = []trace.Frame{{Place: blamed.Place}}
-			}
+// blamed returns the line that a finding blames a rank for, which may be far from its latest
+// call: at the finding's own step, and from then on if the rank has failed. Otherwise it is nil.
+func blamed(log *trace.Log, at trace.Step, rank int) *trace.Place {
+	state := trace.Latest(log.States(rank, at))
+	failed := state != 0 && hasFailed(log.Event(state))
+	for _, finding := range slices.Backward(log.Findings(at)) {
+		if finding.Step != at && !failed {
+			break
+		}
+		if i := slices.IndexFunc(finding.Places, func(p trace.RankPlace) bool { return p.Rank == rank }); i >= 0 {
+			return &finding.Places[i].Place
 		}
 	}
+	return nil
 }
 
-func rankAt(log *trace.Log, at trace.Step, rank int) RankView {
+func hasFailed(e *trace.Event) bool { return e.Kind == trace.Finish && e.Text != "" }
+
+// StackAt returns a rank's frames at a step, innermost first.
+func StackAt(log *trace.Log, at trace.Step, rank int) []trace.Frame {
+	stack := []trace.Frame{}
+	if call := trace.Latest(log.Calls(rank, at)); call != 0 && log.Event(call).Stack != nil {
+		stack = *log.Event(call).Stack
+	}
+	if place := blamed(log, at, rank); place != nil && !slices.ContainsFunc(stack, func(f trace.Frame) bool { return f.Place == *place }) {
+		return []trace.Frame{{Place: *place}}
+	}
+	return stack
+}
+
+// RankAt returns one rank at a step.
+func RankAt(log *trace.Log, at trace.Step, rank int) RankView {
 	view := RankView{State: Ready}
 	if step := trace.Latest(log.States(rank, at)); step != 0 {
 		e := log.Event(step)
@@ -174,15 +175,19 @@ func rankAt(log *trace.Log, at trace.Step, rank int) RankView {
 		switch {
 		case e.Kind == trace.Block:
 			view.State, view.Waits = Waiting, e.Text
-		case e.Kind == trace.Finish && e.Text != "":
+		case hasFailed(e):
 			view.State = Failed
 		case e.Kind == trace.Finish:
 			view.State = Finished
 		}
 	}
+	place := blamed(log, at, rank)
 	if step := trace.Latest(log.Calls(rank, at)); step != 0 {
-		view.Call = log.Event(step).Text
+		if call := log.Event(step); place == nil || call.Place != nil && *call.Place == *place {
+			view.Call = call.Text
+		}
 	}
+	view.Place = cmp.Or(place, view.Place)
 	if step := trace.Latest(log.Phases(rank, at)); step != 0 {
 		view.Phase = log.Event(step).Text
 	}
@@ -205,13 +210,18 @@ func (v *View) addTraffic(log *trace.Log) {
 		v.Messages = append(v.Messages, view)
 	}
 	for id, use := range log.UsedLinks(v.Step) {
-		view := LinkView{ID: id, Bytes: use.Bytes, Busy: use.Busy}
-		if hop := log.Event(use.Step); hop.End > v.Time || use.Step == v.Step {
-			view.Message, view.Backlog = hop.Message, hop.Backlog
-			view.Busy -= hop.End - v.Time
-		}
-		v.Links = append(v.Links, view)
+		v.Links = append(v.Links, LinkAt(log, v.Step, id, use))
 	}
+}
+
+// LinkAt returns a link at a step, given its latest use.
+func LinkAt(log *trace.Log, at trace.Step, id int, use trace.LinkUse) LinkView {
+	view := LinkView{ID: id, Bytes: use.Bytes, Busy: use.Busy}
+	if hop, now := log.Event(use.Step), log.TimeOf(at); hop.End > now || use.Step == at {
+		view.Message, view.Backlog = hop.Message, hop.Backlog
+		view.Busy -= hop.End - now
+	}
+	return view
 }
 
 // SourceLines returns the lines of a file that the trace names, as they were when first asked for.
@@ -222,7 +232,7 @@ func (r *Recording) SourceLines(file string) []string {
 		if err != nil {
 			text = err.Error()
 		}
-		lines, _ = r.sources.LoadOrStore(file, strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
+		lines, _ = r.sources.LoadOrStore(file, strings.Split(text, "\n"))
 	}
 	return lines.([]string)
 }

@@ -43,7 +43,7 @@ func tellWaits(log *trace.Log, step trace.Step, rank int) []string {
 		if slices.Contains(seen, rank) {
 			return append(told, fmt.Sprintf("That leads back to rank %d: only a message already on its way can end these waits.", rank))
 		}
-		view := rankAt(log, step, rank)
+		view := RankAt(log, step, rank)
 		if view.State == Waiting || len(seen) > 0 {
 			told = append(told, view.Sentence(rank))
 		}

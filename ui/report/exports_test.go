@@ -82,10 +82,11 @@ func TestTraceEventsKeepPerfettosRules(t *testing.T) {
 			case "M":
 				owners[e.Thread] = e.Process
 			case "X":
+				args, _ := e.Args.(map[string]any)
 				if e.Thread == 0 || owners[e.Thread] != e.Process || *e.Duration <= 0 || used && ns(e.Time) < ns(before.Time)+ns(*before.Duration) {
 					t.Fatalf("slice %+v follows %+v", e, before)
 				}
-				if latest[e.Thread] = e; e.Args["unfinished"] == true {
+				if latest[e.Thread] = e; args["unfinished"] == true {
 					unfinished++
 				}
 			case "s", "f":

@@ -13,17 +13,25 @@ import (
 
 // traceEvent is one entry of Trace Event JSON. Its times are microseconds.
 type traceEvent struct {
-	Phase    string         `json:"ph"`
-	Name     string         `json:"name"`
-	Category string         `json:"cat,omitempty"`
-	Process  int            `json:"pid"`
-	Thread   int            `json:"tid,omitempty"`
-	Time     float64        `json:"ts"`
-	Duration *float64       `json:"dur,omitempty"`
-	ID       int32          `json:"id,omitempty"`
-	Binding  string         `json:"bp,omitempty"`
-	Scope    string         `json:"s,omitempty"`
-	Args     map[string]any `json:"args,omitempty"`
+	Phase    string   `json:"ph"`
+	Name     string   `json:"name"`
+	Category string   `json:"cat,omitempty"`
+	Process  int      `json:"pid"`
+	Thread   int      `json:"tid,omitempty"`
+	Time     float64  `json:"ts"`
+	Duration *float64 `json:"dur,omitempty"`
+	ID       int32    `json:"id,omitempty"`
+	Binding  string   `json:"bp,omitempty"`
+	Scope    string   `json:"s,omitempty"`
+	Args     any      `json:"args,omitempty"`
+}
+
+// details are the arguments of a step's entry. A map would take most of an export's time.
+type details struct {
+	Step       trace.Step `json:"step"`
+	What       string     `json:"what"`
+	Source     string     `json:"source,omitempty"`
+	Unfinished bool       `json:"unfinished,omitempty"`
 }
 
 // track is a named row of a process. Perfetto needs the slices of a thread to nest,
@@ -108,7 +116,7 @@ func (t *traceWriter) thread(on track, from, to int64) int {
 }
 
 // slice lasts a nanosecond at least, since an arrow needs a slice around it.
-func (t *traceWriter) slice(on track, name string, span trace.Interval, args map[string]any) traceEvent {
+func (t *traceWriter) slice(on track, name string, span trace.Interval, args any) traceEvent {
 	from := wholeNanoseconds(span.From)
 	to := max(wholeNanoseconds(span.To), from+1)
 	e := traceEvent{Phase: "X", Name: name, Process: on.process, Thread: t.thread(on, from, to), Time: microseconds(from), Duration: new(microseconds(to - from)), Args: args}
@@ -116,11 +124,11 @@ func (t *traceWriter) slice(on track, name string, span trace.Interval, args map
 	return e
 }
 
-func (t *traceWriter) details(step trace.Step) map[string]any {
+func (t *traceWriter) details(step trace.Step) details {
 	e := t.log.Event(step)
-	args := map[string]any{"step": step, "what": t.log.Sentence(e)}
+	args := details{Step: step, What: t.log.Sentence(e)}
 	if e.Place != nil {
-		args["source"] = e.Place.String()
+		args.Source = e.Place.String()
 	}
 	return args
 }
@@ -132,7 +140,7 @@ func (t *traceWriter) writeProgram(rank int) {
 	for _, wait := range log.Waits(rank, 0, log.Len(), end+max(end/8, engine.Microsecond)) {
 		args := t.details(wait.Step)
 		if wait.Open {
-			wait.Label, args["unfinished"] = wait.Label+" (unfinished)", true
+			wait.Label, args.Unfinished = wait.Label+" (unfinished)", true
 		}
 		t.slice(track{rank + 1, "waiting"}, wait.Label, wait.Interval, args)
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"reflect"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,11 +22,11 @@ import (
 
 // Limits on an exported replay, which a browser must hold in memory whole.
 const (
-	MaxReplaySteps = 50_000
+	MaxReplaySteps = 100_000
 	MaxReplayBytes = 128 << 20 // before compression
 )
 
-// Recorded is the first line of an exported replay. A Change for each step follows.
+// Recorded is the first line of an exported replay. Each later line is a scene.Entry.
 type Recorded struct {
 	Welcome *Welcome     `json:"welcome"`
 	Run     scene.Run    `json:"run"`
@@ -36,97 +35,55 @@ type Recorded struct {
 	Graph   scene.Graph  `json:"graph"`
 	Sources []Source     `json:"sources"`
 	Matrix  scene.Matrix `json:"matrix"`
+	// The bounds that the server would apply to its answers.
+	SheetDetail     int `json:"sheet_detail"`
+	MaxFlights      int `json:"max_flights"`
+	MaxSharers      int `json:"max_sharers"`
+	EveryRankGauges int `json:"every_rank_gauges"`
 }
 
-// Change is how one step's State differs from the one before, with the step's own rank selected.
-type Change struct {
-	Event    trace.Record `json:"event"`
-	Selected int          `json:"selected"`
-	Sent     int          `json:"sent"`
-	// Lists holds a Patch for each list that changed: one of the View's by name, flights, or the matrix's pairs.
-	Lists map[string]Patch `json:"lists"`
-	// Sharers are those of the link that the step's packet crosses.
-	Link    int            `json:"link"`
-	Sharers []scene.Sharer `json:"sharers,omitempty"`
-}
+const smallerExport = "export fewer ranks (-n) or iterations, or use --svg, --trace or lab web, which go up to --max-trace"
 
-// Patch makes a list longer or shorter at one place, and then replaces some items.
-type Patch struct {
-	At     int         `json:"at"`
-	Growth int         `json:"growth"`
-	Items  map[int]any `json:"items"`
-}
-
-// addPatch takes a change of length to be where the lists first differ, as it is when one item comes or goes.
-func addPatch[T any](lists map[string]Patch, name string, before, after []T) {
-	patch := Patch{Growth: len(after) - len(before), Items: map[int]any{}}
-	for patch.At < min(len(before), len(after)) && reflect.DeepEqual(&before[patch.At], &after[patch.At]) {
-		patch.At++
-	}
-	for i := patch.At; i < len(after); i++ {
-		if i < patch.At+patch.Growth || !reflect.DeepEqual(&before[i-patch.Growth], &after[i]) {
-			patch.Items[i] = after[i]
-		}
-	}
-	if len(patch.Items) > 0 || patch.Growth != 0 {
-		lists[name] = patch
-	}
-}
+// ErrLongReplay refuses a run of more than MaxReplaySteps.
+var ErrLongReplay = fmt.Errorf("--html holds up to %d steps, and this run has more; %s", MaxReplaySteps, smallerExport)
 
 // Export writes one file that replays a recorded run with the same page, and no server.
 func Export(w io.Writer, result *scenario.Result) error {
-	const advice = "export fewer ranks (-n) or iterations, or use --svg or --trace, or lab web, which have no such limit"
-	if steps := int(result.Log.Len()); steps > MaxReplaySteps {
-		return fmt.Errorf("--html holds up to %d steps, and this run has %d; %s", MaxReplaySteps, steps, advice)
+	if result.Log.Len() > MaxReplaySteps {
+		return ErrLongReplay
 	}
 	var packed bytes.Buffer
 	zipped, size := gzip.NewWriter(&packed), 0
-	err := record(result, func(line any) error {
+	emit := func(line any) error {
 		encoded, err := json.Marshal(line)
 		if size += len(encoded); size > MaxReplayBytes {
-			return fmt.Errorf("--html holds up to %s of views, and this run has more; %s", units.Size(MaxReplayBytes), advice)
+			return fmt.Errorf("--html holds up to %s of views, and this run has more; %s", units.Size(MaxReplayBytes), smallerExport)
 		}
 		_, _ = zipped.Write(append(encoded, '\n')) // A bytes.Buffer takes every write.
 		return err
-	})
-	if err != nil {
+	}
+	r := &debugger.Recording{Plan: result.Plan, Topology: result.Topology, Log: result.Log, CriticalPath: sync.OnceValue(result.CriticalPath)}
+	if err := emit(overview(r, result)); err != nil {
+		return err
+	}
+	if err := scene.History(r, func(entry scene.Entry) error { return emit(entry) }); err != nil {
 		return err
 	}
 	_ = zipped.Close()
-	_, err = io.WriteString(w, standalone(packed.Bytes()))
+	_, err := io.WriteString(w, standalone(packed.Bytes()))
 	return err
 }
 
-func record(result *scenario.Result, emit func(line any) error) error {
-	log := result.Log
-	r := &debugger.Recording{Plan: result.Plan, Topology: result.Topology, Log: log, CriticalPath: sync.OnceValue(result.CriticalPath)}
-	cursor := debugger.Cursor{Recording: r, Speed: debugger.DefaultSpeed, Element: trace.None}
-	before, traffic := scene.At(cursor, nil), scene.Traffic(log, 0)
+func overview(r *debugger.Recording, result *scenario.Result) Recorded {
+	log, start := r.Log, scene.At(debugger.Cursor{Recording: r, Speed: debugger.DefaultSpeed, Element: trace.None}, nil)
 	if result.Setup > 0 {
-		before.Start = log.StepAt(result.Setup)
+		start.Start = log.StepAt(result.Setup)
 	}
-	err := emit(Recorded{
-		Welcome: welcome(Replay), Run: scene.Describe(r, result),
-		Start: before, Sheet: wholeSheet(log, r.CriticalPath()), Graph: scene.Rounds(log), Sources: sourcesOf(r), Matrix: traffic,
-	})
-	for cursor.Step < log.Len() && err == nil {
-		cursor.Step++
-		e := log.Event(cursor.Step)
-		cursor.Rank = int(max(e.Rank, 0))
-		after := scene.At(cursor, nil)
-		change := Change{Event: log.Record(cursor.Step, e), Selected: cursor.Rank, Sent: after.Sent, Lists: differences(&before, &after)}
-		switch e.Kind {
-		case trace.Send:
-			pairs := traffic.Pairs
-			traffic = scene.Traffic(log, cursor.Step)
-			addPatch(change.Lists, "pairs", pairs, traffic.Pairs)
-		case trace.Hop:
-			change.Link, change.Sharers = int(e.Unit), scene.Sharers(log, int(e.Unit), cursor.Step)
-		default:
-		}
-		before, err = after, emit(change)
+	return Recorded{
+		Welcome: welcome(Replay), Run: scene.Describe(r, result), Start: start,
+		Sheet: wholeSheet(log, r.CriticalPath()), Graph: scene.Rounds(log), Sources: sourcesOf(r), Matrix: scene.Traffic(log, 0),
+		SheetDetail: sheetDetail, MaxFlights: scene.MaxFlights, MaxSharers: scene.MaxSharers, EveryRankGauges: debugger.EveryRankGauges,
 	}
-	return err
 }
 
 // wholeSheet serves every zoom. Only noise on very many ranks can make it fall back on bins.
@@ -140,18 +97,6 @@ func wholeSheet(log *trace.Log, path trace.Path) trace.Sheet {
 	}
 	whole.Columns = everyLabel
 	return log.Sheet(whole, detail, path)
-}
-
-func differences(before, after *scene.State) map[string]Patch {
-	lists, a, b := map[string]Patch{}, &before.View, &after.View
-	addPatch(lists, "flights", before.Flights, after.Flights)
-	addPatch(lists, "ranks", a.Ranks, b.Ranks)
-	addPatch(lists, "links", a.Links, b.Links)
-	addPatch(lists, "gauges", a.Gauges, b.Gauges)
-	addPatch(lists, "stack", a.Stack, b.Stack)
-	addPatch(lists, "output", a.Output, b.Output)
-	addPatch(lists, "findings", a.Findings, b.Findings)
-	return lists
 }
 
 // sourcesOf returns the files that the trace names, and no others.

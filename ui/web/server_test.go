@@ -229,7 +229,7 @@ func TestAddressKeepsAScenario(t *testing.T) {
 }
 
 func TestExportRefusesALargeRun(t *testing.T) {
-	result := must(scenario.Scenario{Program: "pingpong", Params: []string{"iterations=5000"}}.Record(t.Context()))
+	result := must(scenario.Scenario{Program: "pingpong", Params: []string{"iterations=10000"}}.Record(t.Context()))
 	if err := Export(io.Discard, result); err == nil || !strings.Contains(err.Error(), fmt.Sprint(MaxReplaySteps, " steps")) {
 		t.Errorf("got %v", err)
 	}

@@ -12,6 +12,8 @@ import (
 // MaxDrawnNodes is the largest fabric that is drawn. Beyond it, links are thinner than a pixel.
 const MaxDrawnNodes = 4096
 
+func drawn(t topology.Topology) bool { return t.Shape().Nodes <= MaxDrawnNodes }
+
 // Layout is a fabric's drawing. A fabric that is too large has no vertices.
 type Layout struct {
 	topology.Shape
@@ -33,7 +35,7 @@ type Cable struct {
 // Lay draws a topology. Grids get square cells, whatever their proportions.
 func Lay(t topology.Topology) Layout {
 	layout := Layout{Shape: t.Shape(), Vertices: []topology.Point{}, Cables: []Cable{}}
-	if layout.Nodes > MaxDrawnNodes {
+	if !drawn(t) {
 		return layout
 	}
 	var axes [3][]float64

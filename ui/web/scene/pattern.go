@@ -133,10 +133,16 @@ func Traffic(log *trace.Log, step trace.Step) Matrix {
 	pairs, messages := make([]Pair, grouping.Groups*grouping.Groups), log.Messages(step)
 	for i := range messages {
 		if m := &messages[i]; !m.Protocol {
-			source, target := int(m.Source)/grouping.RanksPerGroup, int(m.Target)/grouping.RanksPerGroup
-			pair := &pairs[source*grouping.Groups+target]
-			*pair = Pair{source, target, pair.Messages + 1, pair.Bytes + m.Size}
+			grouping.count(pairs, m)
 		}
 	}
 	return Matrix{grouping, slices.DeleteFunc(pairs, func(p Pair) bool { return p.Messages == 0 })}
+}
+
+// count adds a message to its pair, in a table of all pairs, and returns that pair's index.
+func (g Grouping) count(pairs []Pair, m *trace.Message) int {
+	source, target := int(m.Source)/g.RanksPerGroup, int(m.Target)/g.RanksPerGroup
+	i := source*g.Groups + target
+	pairs[i] = Pair{source, target, pairs[i].Messages + 1, pairs[i].Bytes + m.Size}
+	return i
 }

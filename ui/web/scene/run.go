@@ -166,7 +166,11 @@ func At(c debugger.Cursor, breakpoints []debugger.Breakpoint) State {
 		Breakpoints: append([]debugger.Breakpoint{}, breakpoints...), Journey: []string{}, Carriers: []trace.MessageID{},
 	}
 	state.View.Stack, state.Start, state.FirstLine = state.View.Frames(), c.Recording.Start(), c.Recording.FirstLine(c.Rank)
-	state.Flights = Flights(c.Recording, &state.View)
+	if state.Flights = []Flight{}; drawn(c.Recording.Topology) {
+		state.Flights = Flights(c.Recording, &state.View)
+	} else {
+		leaveOutFabric(&state.View)
+	}
 	// The flights stand in for the View's messages.
 	state.View.MoreMessages += len(state.View.Messages) - len(state.Flights)
 	state.View.Messages = state.View.Messages[:0]
@@ -184,4 +188,14 @@ func At(c debugger.Cursor, breakpoints []debugger.Breakpoint) State {
 		}
 	}
 	return state
+}
+
+// leaveOutFabric drops what only a drawing of the fabric shows, which is most of a large run's View.
+func leaveOutFabric(view *debugger.View) {
+	view.Links = view.Links[:0]
+	for i, rank := range view.Ranks {
+		if i != view.Selected && len(view.Ranks) > debugger.EveryRankGauges {
+			view.Ranks[i] = debugger.RankView{State: rank.State, Place: rank.Place}
+		}
+	}
 }

@@ -1,7 +1,12 @@
 package scene
 
 import (
+	"encoding/json"
+	"fmt"
 	"math/bits"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"fabriclab/engine/trace"
@@ -56,10 +61,10 @@ func TestFlightsOnlyMoveForwards(t *testing.T) {
 		last, stretched := map[trace.MessageID]Flight{}, false
 		for step := range r.Len() {
 			for _, f := range Flights(r, new(r.View(step, 0))) {
-				if before := last[f.ID]; f.Head < before.Head || f.Tail < before.Tail || f.Tail > f.Head || f.Head >= float64(max(len(f.Route), 1)) {
+				if before := last[f.ID]; f.Head.Since < before.Head.Since || f.Tail.Since < before.Tail.Since || f.Tail.Link > f.Head.Link || f.Head.Link >= max(len(f.Route), 1) {
 					t.Fatalf("%s, step %d: %+v follows %+v", shape, step, f, before)
 				}
-				last[f.ID], stretched = f, stretched || f.Head > f.Tail
+				last[f.ID], stretched = f, stretched || f.Head != f.Tail
 			}
 		}
 		if !stretched {
@@ -98,4 +103,68 @@ func TestMarkupInAHandoutStaysText(t *testing.T) {
 	if want := "div(h1(T)p(<b>x</b> span(a) a(https://example.org/b) code(a\\*) * <)pre(<script>f</script>\n))"; got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
+}
+
+func TestHistoryHoldsWhatTheServerWouldSendAtEveryStep(t *testing.T) {
+	failing := filepath.Join(t.TempDir(), "failing.star")
+	text := "comm = MPI.COMM_WORLD\nfor i in range(25):\n  print(i)\ncomm.barrier()\nif comm.rank == 0:\n  fail('here')\ncomm.recv()\n"
+	if err := os.WriteFile(failing, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range []scenario.Scenario{
+		{Program: "alltoall/linear", Ranks: 4, Topology: "ring:4", Params: []string{"size=9KiB"}},
+		{Program: "redistribute/broadcast", Ranks: 4, Topology: "torus:2x2"},
+		{Program: "stream", Topology: "ideal", Params: []string{"transport=fm", "iterations=4"}},
+		{Program: failing, Ranks: 3},
+	} {
+		r, lists := recorded(t, s), map[string][]Entry{}
+		_ = History(r, func(e Entry) error { lists[e.List] = append(lists[e.List], e); return nil })
+		for step := range r.Len() + 1 {
+			state := At(debugger.Cursor{Recording: r, Step: step, Rank: 1, Element: trace.None}, nil)
+			view := state.View
+			links := listAt[debugger.LinkView](lists["links"], step)
+			for i, link := range view.Links {
+				if link.Message != 0 && i < len(links) && links[i].Busy <= link.Busy {
+					links[i].Busy = link.Busy
+				}
+			}
+			gauges := []trace.Reading{}
+			for _, dial := range listAt[Dial](lists["gauges"], step) {
+				dial.Cells = []trace.Cell{}
+				for _, cell := range listAt[*trace.Cell](lists[dial.List], step) {
+					dial.Cells = append(dial.Cells, *cell)
+				}
+				gauges = append(gauges, dial.Reading)
+			}
+			same := func(name string, got, want any) {
+				a, _ := json.Marshal(got)
+				if b, _ := json.Marshal(want); !slices.Equal(a, b) {
+					t.Fatalf("%s, step %d, %s:\n got %s\nwant %s", s.Program, step, name, a, b)
+				}
+			}
+			same("links", links, view.Links)
+			same("gauges", gauges, view.Gauges)
+			same("stack", listAt[any](lists["stack 1"], step), []any{view.Stack})
+			for name, want := range map[string]any{
+				"events": view.Events, "ranks": view.Ranks, "output": view.Output, "findings": view.Findings,
+				"flights": state.Flights, "pairs": Traffic(r.Log, step).Pairs,
+			} {
+				same(name, listAt[any](lists[name], step), want)
+			}
+			for _, link := range links {
+				sharers := listAt[Sharer](lists[fmt.Sprint("sharers ", link.ID)], step)
+				same("sharers", sharers[:min(len(sharers), MaxSharers)], Sharers(r.Log, link.ID, step))
+			}
+		}
+	}
+}
+
+func listAt[T any](entries []Entry, step trace.Step) []T {
+	list := []T{}
+	for _, e := range entries {
+		if e.From <= step && step < e.Until {
+			list = append(list, e.Value.(T))
+		}
+	}
+	return list
 }

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"fabriclab/engine"
@@ -12,12 +13,12 @@ import (
 
 // Bounds on what one frame or answer holds.
 const (
-	maxFlights = 1024
-	maxSharers = 12
+	MaxFlights = 1024
+	MaxSharers = 12
 )
 
-// Flight is a message on its route. Head and Tail count links from the source,
-// in fractions; on the ideal network the whole way counts as one link.
+// Flight is a message on its route, with where its first and its last packet are.
+// On the ideal network the whole way counts as one link.
 type Flight struct {
 	ID       trace.MessageID `json:"id"`
 	Source   int32           `json:"source"`
@@ -25,65 +26,70 @@ type Flight struct {
 	Label    string          `json:"label"`
 	Protocol bool            `json:"protocol,omitempty"`
 	Route    []int32         `json:"route"`
-	Head     float64         `json:"head"`
-	Tail     float64         `json:"tail"`
+	Head     Crossing        `json:"head"`
+	Tail     Crossing        `json:"tail"`
 	Packets  int             `json:"packets"`
+}
+
+// Crossing is a packet's way over one link. The page moves it along as time passes.
+type Crossing struct {
+	// Link counts along the route, and is -1 until the packet enters the first.
+	Link    int         `json:"link"`
+	Since   engine.Time `json:"since_ns"`
+	Transit engine.Time `json:"transit_ns"`
 }
 
 // Flights places the messages of a View.
 func Flights(r *debugger.Recording, view *debugger.View) []Flight {
 	flights := []Flight{}
 	r.Read(func(log *trace.Log) {
-		for _, shown := range view.Messages[:min(len(view.Messages), maxFlights)] {
-			m := log.Message(shown.ID)
-			flight := Flight{
-				ID: shown.ID, Source: m.Source, Target: m.Target, Label: describe(m), Protocol: m.Protocol,
-				Route:   r.Topology.Route([]int32{}, int(m.Source), int(m.Target)),
-				Packets: 1 + max(m.Size-1, 0)/max(r.Plan.Machine.PacketSize, 1),
+		for _, shown := range view.Messages[:min(len(view.Messages), MaxFlights)] {
+			var latest Flight
+			for _, flight := range progress(r, log, shown.ID, view.Step) {
+				latest = flight
 			}
-			if len(flight.Route) == 0 {
-				flight.Head = onLink(view.Time-m.Depart, m.Latency)
-				flight.Tail = min(flight.Head, onLink(view.Time-log.Event(m.Sent).End, m.Latency))
-			} else {
-				flight.place(log, m, view, r.Plan.Machine.HopLatency)
-			}
-			flights = append(flights, flight)
+			flights = append(flights, latest)
 		}
 	})
 	return flights
 }
 
-// onLink keeps a packet clear of both ends of its link, so that each step visibly moves it.
-func onLink(elapsed, transit engine.Time) float64 {
-	const least, most = 0.42, 0.68
-	share := min(max(float64(elapsed)/float64(max(transit, 1)), 0), 1)
-	return least + (most-least)*float64(int(share*100))/100
-}
-
-// place finds the first and the last packet. A message's packets cross each link in order.
-func (f *Flight) place(log *trace.Log, m *trace.Message, view *debugger.View, hopLatency engine.Time) {
-	hops, links := m.HopsBy(view.Step), len(f.Route)
-	position := func(link int, hop *trace.Event) float64 {
-		transit := hopLatency
-		if link == links-1 {
-			transit = m.Latency - engine.Time(links-1)*hopLatency
+// progress yields a message's Flight when it is sent, and at each step up to a last one that moves either end.
+func progress(r *debugger.Recording, log *trace.Log, id trace.MessageID, last trace.Step) iter.Seq2[trace.Step, Flight] {
+	return func(yield func(trace.Step, Flight) bool) {
+		m, machine := log.Message(id), r.Plan.Machine
+		f := Flight{
+			ID: id, Source: m.Source, Target: m.Target, Label: describe(m), Protocol: m.Protocol, Head: Crossing{Link: -1}, Tail: Crossing{Link: -1},
+			Route: r.Topology.Route([]int32{}, int(m.Source), int(m.Target)), Packets: 1 + max(m.Size-1, 0)/max(machine.PacketSize, 1),
 		}
-		return float64(link) + onLink(view.Time-hop.At, transit)
-	}
-	const atTheDoor = 0.31 // just outside its node, until a packet enters the first link
-	f.Head, f.Tail = atTheDoor, atTheDoor
-	crossed := make([]int, links)
-	for _, step := range hops {
-		hop := log.Event(step)
-		link := slices.Index(f.Route, hop.Unit)
-		if link < 0 {
-			continue
+		links := len(f.Route)
+		if links == 0 {
+			f.Head, f.Tail = Crossing{0, m.Depart, m.Latency}, Crossing{0, max(m.Depart, log.Event(m.Sent).End), m.Latency}
 		}
-		if crossed[link]++; crossed[link] == 1 {
-			f.Head = position(link, hop)
+		if !yield(m.Sent, f) {
+			return
 		}
-		if crossed[link] == f.Packets {
-			f.Tail = position(link, hop)
+		// A message's packets cross each link in order.
+		crossed := make([]int, links)
+		for _, step := range m.HopsBy(last) {
+			hop := log.Event(step)
+			link := slices.Index(f.Route, hop.Unit)
+			if link < 0 {
+				continue
+			}
+			crossing := Crossing{link, hop.At, machine.HopLatency}
+			if link == links-1 {
+				crossing.Transit = m.Latency - engine.Time(links-1)*machine.HopLatency
+			}
+			if crossed[link]++; crossed[link] == 1 {
+				f.Head = crossing
+			}
+			if crossed[link] == f.Packets {
+				f.Tail = crossing
+			}
+			if (crossed[link] == 1 || crossed[link] == f.Packets) && !yield(step, f) {
+				return
+			}
 		}
 	}
 }
@@ -111,12 +117,15 @@ func Sharers(log *trace.Log, link int, step trace.Step) []Sharer {
 		if slices.Contains(seen, id) {
 			continue
 		}
-		m := log.Message(id)
-		text := fmt.Sprintf("%d → %d: %s", m.Source, m.Target, describe(m))
-		sharers = append(sharers, Sharer{text, use.Step, m.Received})
-		if seen = append(seen, id); len(seen) == maxSharers {
+		sharers = append(sharers, sharer(log, use.Step))
+		if seen = append(seen, id); len(seen) == MaxSharers {
 			break
 		}
 	}
 	return sharers
+}
+
+func sharer(log *trace.Log, hop trace.Step) Sharer {
+	m := log.Message(log.Event(hop).Message)
+	return Sharer{fmt.Sprintf("%d → %d: %s", m.Source, m.Target, describe(m)), hop, m.Received}
 }

@@ -6,7 +6,7 @@ import { Easing, ink, rankColour, reasonColour, showTip, Surface } from "./paint
 import { along, curveBetween, project } from "./projection.js";
 import { command, query, redraw, repaint, seek, steers } from "./store.js";
 
-/** @import { Flight, RankView } from "./protocol.js" */
+/** @import { Crossing, Flight, RankView } from "./protocol.js" */
 /** @import { Curve, Projection, Spot } from "./projection.js" */
 /** @import { Pointer } from "./paint.js" */
 /** @import { Scene } from "./store.js" */
@@ -195,6 +195,12 @@ function paintLinks({ run, state: { view } }, { curves, shift, spots }) {
   if (chosen) surface.stroke(ink.text, shift + 1, () => outline(chosen));
 }
 
+/** Keeps a packet clear of both ends of its link, so that each step visibly moves it. @param {Crossing} crossing @param {number} now */
+function linksCrossed({ link, since_ns, transit_ns }, now) {
+  const [AT_THE_DOOR, LEAST, MOST] = [0.31, 0.42, 0.68];
+  return link < 0 ? AT_THE_DOOR : link + LEAST + (MOST - LEAST) * clamp((now - since_ns) / (transit_ns || 1), 0, 1);
+}
+
 /** Eases each message toward its place. One that is no longer in flight runs on to an end of its route. @param {Scene} scene */
 function advanceMessages({ run, state }) {
   const { step } = state.view;
@@ -211,9 +217,9 @@ function advanceMessages({ run, state }) {
   }
   for (const [id, shown] of moving) {
     const end = drawn.forwards ? shown.flight.route.length || 1 : 0;
-    const goal = flights.get(id) ?? { head: end, tail: end };
-    shown.head = easing.toward(shown.head, goal.head, 0.004);
-    shown.tail = easing.toward(shown.tail, goal.tail, 0.004);
+    const flight = flights.get(id);
+    shown.head = easing.toward(shown.head, flight ? linksCrossed(flight.head, state.view.time_ns) : end, 0.004);
+    shown.tail = easing.toward(shown.tail, flight ? linksCrossed(flight.tail, state.view.time_ns) : end, 0.004);
     if (!flights.has(id) && (shown.tail === end || moving.size > 4 * flights.size + 64)) moving.delete(id);
   }
 }

@@ -83,16 +83,6 @@
  */
 
 /**
- * @typedef {object} Change
- * @property {EventRecord} event
- * @property {number} selected
- * @property {number} sent
- * @property {Record<string, Patch>} lists
- * @property {number} link
- * @property {Sharer[]} [sharers]
- */
-
-/**
  * @typedef {object} Check
  * @property {string} name
  * @property {string} group
@@ -104,6 +94,13 @@
  * @property {number} runs
  * @property {string[]} [notes]
  * @property {Failure} [failure]
+ */
+
+/**
+ * @typedef {object} Crossing
+ * @property {number} link
+ * @property {number} since_ns
+ * @property {number} transit_ns
  */
 
 /**
@@ -123,6 +120,14 @@
  * @property {number} id
  * @property {number} sent
  * @property {number} received
+ */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} list
+ * @property {number} from
+ * @property {number} until
+ * @property {unknown} value
  */
 
 /**
@@ -179,8 +184,8 @@
  * @property {string} label
  * @property {boolean} [protocol]
  * @property {number[]} route
- * @property {number} head
- * @property {number} tail
+ * @property {Crossing} head
+ * @property {Crossing} tail
  * @property {number} packets
  */
 
@@ -337,13 +342,6 @@
  */
 
 /**
- * @typedef {object} Patch
- * @property {number} at
- * @property {number} growth
- * @property {Record<string, unknown>} items
- */
-
-/**
  * @typedef {object} Place
  * @property {string} file
  * @property {number} line
@@ -436,6 +434,10 @@
  * @property {Graph} graph
  * @property {Source[]} sources
  * @property {Matrix} matrix
+ * @property {number} sheet_detail
+ * @property {number} max_flights
+ * @property {number} max_sharers
+ * @property {number} every_rank_gauges
  */
 
 /**

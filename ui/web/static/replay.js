@@ -1,11 +1,10 @@
 // Stands in for the server in an exported file. It only looks up what Go computed.
 
-import { clamp, range } from "./dom.js";
+import { clamp } from "./dom.js";
 
-/** @import { Answer, Change, Recorded, Request, State } from "./protocol.js" */
+/** @import { Answer, Entry, EventRecord, Reading, Recorded, Request, Sheet, State, Viewport } from "./protocol.js" */
 /** @import { Ask } from "./socket.js" */
 
-const EVENTS_SHOWN = 40;
 const FRAMES_PER_SECOND = 30;
 const NEEDS_SERVER = "An exported file can step, play and seek. For more, open the run with lab web.";
 
@@ -13,9 +12,28 @@ const NEEDS_SERVER = "An exported file can step, play and seek. For more, open t
 export async function loadReplay(packed) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-  const [recorded, ...changes] = text.trimEnd().split("\n").map((line) => JSON.parse(line));
-  const player = new Player(recorded, changes);
+  const [recorded, ...entries] = text.trimEnd().split("\n").map((line) => JSON.parse(line));
+  const player = new Player(recorded, entries);
   return (request) => player.answer(request);
+}
+
+/**
+ * Keeps what is in sight, and where that is more than the server would send, one span of each lane and column.
+ * @param {Sheet} sheet @param {Viewport} viewport @param {number} detail @returns {Sheet}
+ */
+function crop(sheet, { from_ns, to_ns, columns, first_rank, rows, ranks_per_row }, detail) {
+  const during = (/** @type {{from_ns: number, to_ns: number}} */ span) => span.from_ns <= to_ns && span.to_ns >= from_ns;
+  const inRows = (/** @type {number} */ rank) => first_rank <= rank && rank < first_rank + rows * ranks_per_row;
+  const column = (/** @type {number} */ at) => Math.floor((columns * (at - from_ns)) / (to_ns - from_ns));
+  /** @template {{from_ns: number, to_ns: number, rank: number, lane?: string, open?: boolean}} T @param {T[]} all */
+  const thinned = (all) => {
+    const spans = all.filter((span) => inRows(span.rank) && during(span));
+    const place = (/** @type {T} */ span) => `${Math.floor(span.rank / ranks_per_row)} ${span.lane ?? span.open} ${column(span.from_ns)} ${column(span.to_ns)}`;
+    return spans.length <= detail ? spans : [...new Map(spans.map((span) => [place(span), span])).values()];
+  };
+  const arrows = sheet.arrows.filter((arrow) => (inRows(arrow.source) || inRows(arrow.target)) && during(arrow));
+  const crowded = arrows.length > detail / 4;
+  return { ...sheet, bars: thinned(sheet.bars), waits: thinned(sheet.waits), arrows: crowded ? [] : arrows, crowded };
 }
 
 class Player {
@@ -26,35 +44,32 @@ class Player {
   timer = 0;
   wake = () => {};
 
-  /** @param {Recorded} recorded @param {Change[]} changes the one at index i leads to step i + 1 */
-  constructor(recorded, changes) {
+  /** @param {Recorded} recorded @param {Entry[]} entries */
+  constructor(recorded, entries) {
     this.recorded = recorded;
-    this.changes = changes;
     this.speed = recorded.start.speed;
-    /** @type {Record<string, any>[]} Each step's lists, which share whatever did not change. */
-    this.lists = [{ ...recorded.start.view, flights: [], pairs: [] }];
-    for (const change of changes) {
-      const lists = { ...this.lists.at(-1) };
-      for (const [name, { at, growth, items }] of Object.entries(change.lists)) {
-        const resized = (lists[name] ?? []).toSpliced(at, Math.max(-growth, 0), ...range(Math.max(growth, 0)));
-        lists[name] = Object.assign(resized, items);
-      }
-      this.lists.push(lists);
-    }
+    this.lists = Map.groupBy(entries, (entry) => entry.list);
+    /** The one at index i is that of step i + 1. */
+    this.events = /** @type {EventRecord[]} */ (this.lists.get("events")?.map((entry) => entry.value) ?? []);
     this.step = recorded.run.outcome?.findings[0]?.step ?? recorded.start.start;
   }
 
+  /** @param {string} name @returns {any[]} */
+  list(name, step = this.step) {
+    return this.lists.get(name)?.filter(({ from, until }) => from <= step && step < until).map((entry) => entry.value) ?? [];
+  }
+
   /** @param {Partial<Request>} request @returns {Promise<Answer>} */
-  async answer({ ask, step = 0, seen, link, file, line }) {
-    const { welcome, run, sheet, graph, matrix, sources } = this.recorded;
+  async answer({ ask, step = 0, seen, link, file, line, viewport }) {
+    const { welcome, run, sheet, graph, matrix, sources, max_sharers } = this.recorded;
     switch (ask) {
       case "welcome": return { welcome };
-      case "sheet": return { sheet };
+      case "sheet": return { sheet: sheet.bins || !viewport ? sheet : crop(sheet, viewport, this.recorded.sheet_detail) };
       case "graph": return { graph };
-      case "event": return { event: this.changes[step - 1]?.event };
-      case "matrix": return { matrix: { ...matrix, pairs: this.lists[step].pairs } };
+      case "event": return { event: this.events[step - 1] };
+      case "matrix": return { matrix: { ...matrix, pairs: this.list("pairs", step) } };
       case "source": return { source: sources.find((source) => source.file === file) };
-      case "link": return { sharers: this.sharers(link, step) };
+      case "link": return { sharers: this.list(`sharers ${link}`, step).slice(0, max_sharers) };
       case "pause": return this.carryOut("pause");
       case "command": return this.carryOut(line ?? "");
       case "watch":
@@ -64,41 +79,35 @@ class Player {
     }
   }
 
-  /** @param {number | undefined} link @param {number} step */
-  sharers(link, step) {
-    const latest = this.changes.findLast((change, index) => index < step && change.sharers && change.link === link);
-    return latest?.sharers;
-  }
-
   /** @returns {State} */
   state() {
-    const { start } = this.recorded;
-    const { step, rank, lists } = this;
-    const events = this.changes.slice(Math.max(step - EVENTS_SHOWN, 0), step).map((change) => change.event);
-    const [now, own] = [lists[step], lists[1 + this.changes.findLastIndex((change, index) => index < step && change.selected === rank)]];
-    // A large run's View has the gauges of its selected rank alone.
-    const { gauges } = now.gauges.some((/** @type {{rank: number}} */ gauge) => gauge.rank === rank) ? now : own;
+    const { start, run, max_flights, every_rank_gauges } = this.recorded;
+    const { step, rank, version, speed, element } = this;
+    const [events, ranks, links, output, findings, flights] = ["events", "ranks", "links", "output", "findings", "flights"].map((name) => this.list(name));
+    /** @type {Reading[]} */
+    const gauges = this.list("gauges").filter((dial) => run.ranks <= every_rank_gauges || dial.rank === rank)
+      .map((dial) => ({ ...dial, cells: this.list(dial.list) }));
     const view = {
-      ...start.view, ...now, step, events, gauges, selected: rank, stack: own.stack,
-      time_ns: events.at(-1)?.time_ns ?? 0, narration: events.at(-1)?.text ?? start.view.narration,
+      ...start.view, step, events, ranks, links, output, findings, gauges, selected: rank, stack: this.list(`stack ${rank}`)[0],
+      time_ns: events.at(-1)?.time_ns ?? 0, narration: events.at(-1)?.text ?? start.view.narration, more_messages: Math.max(flights.length - max_flights, 0),
     };
-    const { version, speed, element } = this;
-    return { ...start, view, version, speed, element, flights: now.flights, sent: this.changes[step - 1]?.sent ?? 0, playing: this.timer !== 0 };
+    const sent = this.events.findLast((event) => event.step <= step && event.kind === "send")?.message ?? 0;
+    return { ...start, view, version, speed, element, sent, flights: flights.slice(0, max_flights), playing: this.timer !== 0 };
   }
 
   /** @param {string} line @returns {Answer} */
   carryOut(line) {
     const [verb, word = ""] = line.split(" ");
-    const [last, way] = [this.changes.length, ["back", "previous", "reverse"].includes(verb) ? -1 : 1];
+    const [last, way] = [this.events.length, ["back", "previous", "reverse"].includes(verb) ? -1 : 1];
     /** @param {string} kind */
-    const own = (kind) => this.find(way, ({ event }) => event.rank === this.rank && event.kind === kind) ?? this.step;
+    const own = (kind) => this.find(way, (event) => event.rank === this.rank && event.kind === kind) ?? this.step;
     /** @type {Record<string, () => unknown>} */
     const verbs = {
       step: () => this.go(word === "phase" ? own(word) : this.step + way * Number(word || 1)),
       next: () => this.go(own("call")),
-      continue: () => this.go(this.find(way, ({ event }) => event.kind === "finding") ?? way * last),
+      continue: () => this.go(this.find(way, (event) => event.kind === "finding") ?? way * last),
       goto: () => this.go(this.stepOf(word)),
-      cause: () => this.go(this.changes[this.step - 1]?.event.cause || this.step),
+      cause: () => this.go(this.events[this.step - 1]?.cause || this.step),
       rank: () => (this.rank = clamp(Number(word) || 0, 0, this.recorded.run.ranks - 1)),
       follow: () => (this.element = word === "off" ? -1 : Number(word)),
       speed: () => (this.speed = Number(word)),
@@ -113,14 +122,14 @@ class Player {
 
   /** @param {string} target a step, a time in ns, start, end or finding */
   stepOf(target) {
-    if (target.endsWith("ns")) return 1 + this.changes.findLastIndex(({ event }) => event.time_ns <= parseFloat(target));
-    return { end: this.changes.length, finding: this.recorded.run.outcome?.findings[0]?.step ?? this.step }[target] ?? Number(target);
+    if (target.endsWith("ns")) return 1 + this.events.findLastIndex((event) => event.time_ns <= parseFloat(target));
+    return { end: this.events.length, finding: this.recorded.run.outcome?.findings[0]?.step ?? this.step }[target] ?? Number(target);
   }
 
-  /** @param {number} way @param {(change: Change) => boolean} wanted */
+  /** @param {number} way @param {(event: EventRecord) => boolean} wanted */
   find(way, wanted) {
-    for (let step = this.step + way; this.changes[step - 1]; step += way) {
-      if (wanted(this.changes[step - 1])) return step;
+    for (let step = this.step + way; this.events[step - 1]; step += way) {
+      if (wanted(this.events[step - 1])) return step;
     }
     return undefined;
   }
@@ -129,14 +138,14 @@ class Player {
   go(step) {
     clearTimeout(this.timer);
     this.timer = 0;
-    this.step = clamp(Math.round(step) || 0, 0, this.changes.length);
+    this.step = clamp(Math.round(step) || 0, 0, this.events.length);
   }
 
   /** @param {number} step */
   play(step) {
     const stride = Math.ceil(this.speed / FRAMES_PER_SECOND);
     this.go(step);
-    if (this.step < this.changes.length) this.timer = setTimeout(() => this.play(this.step + stride), (1000 * stride) / this.speed);
+    if (this.step < this.events.length) this.timer = setTimeout(() => this.play(this.step + stride), (1000 * stride) / this.speed);
     this.changed();
   }
 
