@@ -3,44 +3,13 @@ package native
 import (
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 	"fabriclab/fabric/window"
-	"fabriclab/labs/native/datatype"
 )
-
-// kind is the top of a handle, whose middle is a number and whose last byte may be a datatype's size.
-// Number 0 is the null handle.
-type kind int64
-
-const (
-	commKind kind = (iota + 0x4c1) << 48
-	datatypeKind
-	errhandlerKind
-	groupKind
-	infoKind
-	opKind
-	requestKind
-	winKind
-)
-
-var kindNames = map[kind]string{
-	commKind: "Comm", datatypeKind: "Datatype", errhandlerKind: "Errhandler", groupKind: "Group",
-	infoKind: "Info", opKind: "Op", requestKind: "Request", winKind: "Win",
-}
-
-func (k kind) handle(number int) int64 { return int64(k) + int64(number)<<8 }
-func (k kind) null() int64             { return int64(k) }
-
-// firstMade is the number of the first handle that is not predefined.
-const firstMade = 256
-
-var commWorld, commSelf, groupEmpty = commKind.handle(1), commKind.handle(2), groupKind.handle(1)
 
 // The values that calls are given or give.
 const (
@@ -78,112 +47,6 @@ var integers = map[string]int{
 var errorClasses = strings.Fields(`BUFFER COUNT TYPE TAG COMM RANK REQUEST ROOT GROUP OP TOPOLOGY DIMS ARG UNKNOWN TRUNCATE
 	OTHER INTERN IN_STATUS PENDING NO_MEM WIN RMA_SYNC LASTCODE`)
 
-// typeObject is what a datatype's handle names.
-type typeObject struct {
-	*datatype.Type
-	name      string
-	committed bool
-	makeup
-	// pair is the value and the index of a type for MAXLOC.
-	pair [2]fabric.Type
-}
-
-// makeup is what a datatype passes on to those that are made from it.
-type makeup struct {
-	// base is the one predefined type that it is made of, if there is one. A predefined type is its own.
-	base *typeObject
-	// addressed says that it has displacements in bytes, which may reach from one variable into others.
-	addressed bool
-}
-
-// opObject is a predefined operator, or with a function the program's own.
-type opObject struct {
-	op       *mpi.Op
-	locating func(value, index fabric.Type) *mpi.Op
-	function int64
-}
-
-type errhandler struct{}
-
-// named is a predefined handle with its object.
-type named struct {
-	name   string
-	kind   kind
-	handle int64
-	object any
-}
-
-// predefined lists the handles that every rank has, apart from its communicators.
-var predefined = sync.OnceValue(func() []named {
-	all := []named{{"GROUP_EMPTY", groupKind, groupEmpty, mpi.Group{}}}
-	add := func(name string, k kind, size int, object any) {
-		all = append(all, named{name, k, k.handle(len(all)+1) + int64(size), object})
-	}
-	add("ERRORS_ARE_FATAL", errhandlerKind, 0, errhandler{})
-	add("ERRORS_RETURN", errhandlerKind, 0, errhandler{})
-	add("INFO_ENV", infoKind, 0, info(nil))
-	for _, op := range []*mpi.Op{mpi.Sum, mpi.Prod, mpi.Max, mpi.Min, mpi.LAnd, mpi.LOr, mpi.LXor, mpi.BAnd, mpi.BOr, mpi.BXor, mpi.Replace, mpi.NoOp} {
-		add(op.Name, opKind, 0, &opObject{op: op})
-	}
-	add("MAXLOC", opKind, 0, &opObject{op: &mpi.Op{Name: "MAXLOC", Commutative: true}, locating: mpi.MaxLoc})
-	add("MINLOC", opKind, 0, &opObject{op: &mpi.Op{Name: "MINLOC", Commutative: true}, locating: mpi.MinLoc})
-	for _, t := range predefinedTypes() {
-		size := 0
-		if t.Size == t.Extent {
-			size = t.Size
-		}
-		add(strings.TrimPrefix(t.name, "MPI_"), datatypeKind, size, t)
-	}
-	return all
-})
-
-var predefinedObjects = sync.OnceValue(func() map[int64]any {
-	objects := map[int64]any{}
-	for _, n := range predefined() {
-		objects[n.handle] = n.object
-	}
-	return objects
-})
-
-const longDouble = "MPI_LONG_DOUBLE"
-
-func predefinedTypes() []*typeObject {
-	var all []*typeObject
-	add := func(name string, t *datatype.Type, pair [2]fabric.Type) {
-		object := &typeObject{Type: t, name: "MPI_" + name, committed: true, pair: pair}
-		object.base, all = object, append(all, object)
-	}
-	basic := func(element fabric.Type) *datatype.Type { return datatype.Basic(element, element.Size()) }
-	for element, names := range [...]string{
-		fabric.Byte: "BYTE PACKED", fabric.Bool: "C_BOOL CXX_BOOL",
-		fabric.Int8: "CHAR SIGNED_CHAR INT8_T CHARACTER", fabric.Uint8: "UNSIGNED_CHAR UINT8_T",
-		fabric.Int16: "SHORT INT16_T", fabric.Uint16: "UNSIGNED_SHORT UINT16_T",
-		fabric.Int32: "INT INT32_T WCHAR INTEGER", fabric.Uint32: "UNSIGNED UINT32_T",
-		fabric.Int64: "LONG LONG_LONG LONG_LONG_INT INT64_T AINT COUNT OFFSET", fabric.Uint64: "UNSIGNED_LONG UNSIGNED_LONG_LONG UINT64_T",
-		fabric.Float32: "FLOAT REAL", fabric.Float64: "DOUBLE DOUBLE_PRECISION REAL8",
-		fabric.Complex64: "C_COMPLEX C_FLOAT_COMPLEX CXX_FLOAT_COMPLEX COMPLEX", fabric.Complex128: "C_DOUBLE_COMPLEX CXX_DOUBLE_COMPLEX DOUBLE_COMPLEX",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			add(name, basic(fabric.Type(element)), [2]fabric.Type{})
-		}
-	}
-	addPair := func(name string, value *datatype.Type) {
-		index := basic(fabric.Int32)
-		blocks := [...]datatype.Block{{Count: 1, Type: value}, {At: max(value.Size, index.Size), Count: 1, Type: index}}
-		pair, _ := datatype.Compose(len(blocks), func(i int) datatype.Block { return blocks[i] }, true) // Two elements are never too many.
-		add(name, pair, [2]fabric.Type{value.Element, index.Element})
-	}
-	wide := datatype.Basic(fabric.Byte, longDoubleSize())
-	add("LONG_DOUBLE", wide, [2]fabric.Type{})
-	addPair("LONG_DOUBLE_INT", wide)
-	for value, name := range [...]string{fabric.Int16: "SHORT_INT", fabric.Int32: "2INT", fabric.Int64: "LONG_INT", fabric.Float32: "FLOAT_INT", fabric.Float64: "DOUBLE_INT"} {
-		if name != "" {
-			addPair(name, basic(fabric.Type(value)))
-		}
-	}
-	return all
-}
-
 // constants returns their definitions in C.
 func constants() string {
 	var text strings.Builder
@@ -204,11 +67,4 @@ func constants() string {
 		fmt.Fprintf(&text, "#define MPI_%s ((MPI_%s)%#x)\n", n.name, kindNames[n.kind], n.handle)
 	}
 	return text.String()
-}
-
-func longDoubleSize() int {
-	if runtime.GOOS == "darwin" && runtime.GOARCH == "arm64" {
-		return 8
-	}
-	return 16
 }

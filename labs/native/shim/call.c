@@ -1,0 +1,101 @@
+/* What the stubs call, and the functions that only pass simulated time. */
+
+/* Sites form a stack, because a call's arguments may make calls themselves. */
+static __thread struct site sites[SITES];
+static __thread unsigned depth;
+
+void lab_at(const char *file, int line, const char *function, int type, size_t room, int type2, size_t room2) {
+  sites[depth++ % SITES] = (struct site){file, function, line, {type, (int64_t)room, type2, (int64_t)room2}};
+}
+
+/* Code addresses count from lab_at, wherever the program was loaded. */
+static int64_t code_address(uintptr_t address) { return (int64_t)(address - (uintptr_t)lab_at); }
+
+static int saved_errno;
+
+/* Reading the clock is a system call, so most calls reuse the last reading. */
+static int64_t spent(void) {
+  static int64_t calls, reading;
+  if (calls++ % CALLS_A_READING == 0 || ticks > 0) reading = clock() - started;
+  return reading;
+}
+
+static void begin(const char *name, void *caller, const int64_t *arguments, uint32_t count, const void *first, const void *second) {
+  struct site site = {"", "", 0, {0, -1, 0, -1}};
+  if (__sync_lock_test_and_set(&inside, 1)) end(CONCURRENT, 0);
+  if (depth > 0) site = sites[--depth % SITES];
+  if (site.buffers[1] < 0) site.buffers[1] = room_at(first);
+  if (site.buffers[3] < 0) site.buffers[3] = room_at(second);
+  saved_errno = errno;
+  fflush(stdout);
+  int64_t place[] = {lseek(output, 0, SEEK_CUR), spent(), site.line, code_address((uintptr_t)caller - 1)};
+  const char *texts[] = {name, site.file, site.function};
+  put_header(CALL, 8 + count, strlen(name) + strlen(site.file) + strlen(site.function) + 3);
+  put(place, sizeof place);
+  put(site.buffers, sizeof site.buffers);
+  put(arguments, 8 * count);
+  for (int i = 0; i < 3; i++) put(texts[i], strlen(texts[i]) + 1);
+  whole = out.used;
+}
+
+/* Sends memory along with the call, and returns whether lab then has all that it needs of it. */
+static int attach(const void *address, int64_t count, int64_t size) {
+  if (count == 0) return 1;
+  if ((uintptr_t)address < FIRST_PAGE || count < 0 || size == 0 || count * size > BATCH_SIZE) return 0;
+  put_header(MEMORY, 1, count * size);
+  put(&address, sizeof address);
+  copy_guarded(grow(&out, count * size), address, count * size);
+  whole = out.used;
+  return 1;
+}
+
+/* The handle of a predefined datatype without gaps ends in its size. */
+static int64_t size_of(MPI_Datatype datatype) { return (uintptr_t)datatype & 0xff; }
+
+/* The shim names requests itself, so that starting one needs no answer. */
+static int64_t new_request(MPI_Request *request) {
+  if (!request) return 0;
+  *request = (MPI_Request)((uintptr_t)MPI_REQUEST_NULL + (++requests << 8));
+  return (int64_t)*request;
+}
+
+static int64_t finish(int needs_no_answer) {
+  int64_t result = 0;
+  if (!needs_no_answer || out.used > BATCH_SIZE || ticks_unheard >= TICKS_A_SECOND) {
+    flush();
+    result = serve();
+  }
+  errno = saved_errno;
+  ticks = 0;
+  __sync_lock_release(&inside);
+  return result;
+}
+
+static double as_double(int64_t bits) {
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+static void pass_time(const char *name, void *caller, double seconds) {
+  int64_t bits;
+  memcpy(&bits, &seconds, sizeof bits);
+  begin(name, caller, &bits, 1, NULL, NULL);
+  finish(1);
+}
+
+void lab_compute(double seconds) { pass_time("lab_compute", __builtin_return_address(0), seconds); }
+
+/* A rank sleeps in simulated time; its other threads and children really sleep. */
+static int doze(void *caller, time_t seconds, long nanoseconds) {
+  if (getpid() == process && pthread_equal(pthread_self(), main_thread) && !inside) {
+    lab_at("", 0, "", 0, -1, 0, -1);
+    pass_time("sleep", caller, seconds + nanoseconds / 1e9);
+    return 0;
+  }
+  return pselect(0, NULL, NULL, NULL, &(struct timespec){seconds, nanoseconds}, NULL);
+}
+
+__attribute__((weak)) unsigned sleep(unsigned seconds) { return doze(__builtin_return_address(0), seconds, 0) != 0; }
+__attribute__((weak)) int usleep(useconds_t micro) { return doze(__builtin_return_address(0), micro / 1000000, micro % 1000000 * 1000L); }
+__attribute__((weak)) int nanosleep(const struct timespec *t, struct timespec *left) { return doze(__builtin_return_address(0), t->tv_sec, t->tv_nsec); }

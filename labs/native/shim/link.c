@@ -1,0 +1,111 @@
+/* The shim forwards a rank's calls to lab, and lets lab read and write the rank's memory.
+   Package wire describes the protocol. lab joins these files, and appends one stub for each function.
+   This one has what they share, and moves batches. */
+#define _GNU_SOURCE
+#define LAB_PLAIN
+#include <errno.h>
+#include <fcntl.h>
+#include <mpi.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/select.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+#include <unwind.h>
+
+_Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lab needs a 64-bit little-endian machine");
+
+enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE };
+enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
+enum { FROM_LAB = 3, TO_LAB, LIFELINE, MAILBOX };
+enum { SHUT, OPEN, FULL, MAILBOX_SIZE = 256 << 10 };
+enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096, BLOCK = 1024, CALLS_A_READING = 16 };
+
+struct header { uint32_t kind, words; uint64_t bytes; };
+struct site { const char *file, *function; int64_t line, buffers[4]; };
+struct bytes { char *data; size_t used, room; };
+
+static struct bytes out;
+static struct mailbox { volatile int64_t state; char batch[MAILBOX_SIZE - 8]; } *mailbox = MAP_FAILED;
+static size_t whole; /* how much of out is complete frames */
+static int64_t max_seconds, max_memory, max_output, requests;
+static int output;
+static volatile sig_atomic_t inside, copying, ticks, ticks_unheard;
+static clock_t started;
+static pid_t process;
+static pthread_t main_thread;
+
+static void end(int64_t cause, int64_t detail);
+
+static char *grow(struct bytes *b, size_t size) {
+  if (b->used + size > b->room) {
+    char *data = realloc(b->data, 2 * b->used + size + FIRST_PAGE);
+    if (!data) end(OUT_OF_MEMORY, 0);
+    b->data = data;
+    b->room = 2 * b->used + size + FIRST_PAGE;
+  }
+  b->used += size;
+  return b->data + b->used - size;
+}
+
+static void put(const void *data, size_t size) { memcpy(grow(&out, size), data, size); }
+
+static void put_header(uint32_t kind, uint32_t words, uint64_t bytes) {
+  struct header header = {kind, words, bytes};
+  put(&header, sizeof header);
+}
+
+static void copy_guarded(void *to, const void *from, size_t size) {
+  copying = 1;
+  memcpy(to, from, size);
+  copying = 0;
+}
+
+/* lab has gone. Merely exiting would leave the rank's children behind. */
+static void abandon(void) {
+  kill(0, SIGKILL);
+  _exit(1);
+}
+
+static void write_all(const void *data, size_t size) {
+  while (size > 0) {
+    ssize_t count = write(TO_LAB, data, size);
+    if (count < 0 && errno != EINTR) abandon();
+    if (count > 0) data = (const char *)data + count, size -= count;
+  }
+}
+
+static int post(void) {
+  if (mailbox == MAP_FAILED || mailbox->state != OPEN || out.used > sizeof mailbox->batch) return 0;
+  memcpy(mailbox->batch, out.data, out.used);
+  return __sync_bool_compare_and_swap(&mailbox->state, OPEN, FULL);
+}
+
+static void flush(void) {
+  uint64_t length = out.used - sizeof length;
+  memcpy(out.data, &length, sizeof length);
+  if (!post()) write_all(out.data, out.used);
+  whole = out.used = sizeof length;
+  ticks_unheard = 0;
+}
+
+static void receive(struct bytes *in) {
+  uint64_t length = 0;
+  size_t have = 0;
+  for (in->used = 0, grow(in, sizeof length); have < sizeof length + length;) {
+    ssize_t count = read(FROM_LAB, in->data + have, in->room - have);
+    if (count == 0 || (count < 0 && errno != EINTR)) abandon();
+    if (count > 0) have += count;
+    if (have >= sizeof length && length == 0) {
+      memcpy(&length, in->data, sizeof length);
+      grow(in, length);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+/* Answers lab's questions about the rank's memory. */
+
+static int64_t word(const char *words, size_t index) {
+  int64_t value;
+  memcpy(&value, words + 8 * index, 8);
+  return value;
+}
+
+static void answer_read(const char *words, uint32_t count) {
+  size_t size = 0;
+  for (uint32_t i = 0; i < count; i += 2) size += word(words, i + 1);
+  put_header(ANSWER, 0, size);
+  for (uint32_t i = 0; i < count; i += 2) copy_guarded(grow(&out, word(words, i + 1)), (void *)word(words, i), word(words, i + 1));
+}
+
+static void answer_compare(const char *words, uint32_t count) {
+  struct header header = {ANSWER, 0, 0};
+  size_t start = out.used;
+  grow(&out, sizeof header);
+  copying = 1;
+  for (int64_t i = 0; i < count / 3; i++) {
+    char *memory = (char *)word(words, 3 * i), *copy = (char *)word(words, 3 * i + 2);
+    for (int64_t at = 0, size = word(words, 3 * i + 1); at < size; at += BLOCK) {
+      size_t length = size - at < BLOCK ? size - at : BLOCK;
+      if (memcmp(memory + at, copy + at, length) == 0) continue;
+      put((int64_t[]){i, at}, 2 * sizeof at);
+      put(memcpy(copy + at, memory + at, length), length);
+    }
+  }
+  copying = 0;
+  header.bytes = out.used - start - sizeof header;
+  memcpy(out.data + start, &header, sizeof header);
+}
+
+/* Go has no long double, so the first functions are its SUM, PROD, MAX, MIN, MAXLOC and MINLOC. */
+static void reduce_long_doubles(int64_t op, const long double *in, long double *inout, size_t count) {
+  enum { SUM, PROD, MAX, MIN, MAXLOC };
+  for (size_t i = 0; i < count; i += op < MAXLOC ? 1 : 2) {
+    long double a = in[i], b = inout[i];
+    if (op < MAXLOC) inout[i] = op == SUM ? a + b : op == PROD ? a * b : (op == MAX) == (a > b) ? a : b;
+    else if (a == b ? *(const int *)&in[i + 1] < *(int *)&inout[i + 1] : (op == MAXLOC) == (a > b)) memcpy(&inout[i], &in[i], sizeof a + sizeof(int));
+  }
+}
+
+static void answer_apply(const char *words, const char *operands, size_t size) {
+  int64_t function = word(words, 0), origin = word(words, 3);
+  int count = (int)word(words, 1);
+  MPI_Datatype datatype = (MPI_Datatype)word(words, 2);
+  char *in = malloc(size), *inout = malloc(size);
+  if (!in || !inout) end(OUT_OF_MEMORY, 0);
+  memcpy(in, operands, size);
+  memcpy(inout, operands + size, size);
+  inside = 0;
+  if (function < FIRST_PAGE) reduce_long_doubles(function, (long double *)in, (long double *)inout, size / sizeof(long double));
+  else ((MPI_User_function *)function)(in + origin, inout + origin, &count, &datatype);
+  inside = 1;
+  put_header(ANSWER, 0, size);
+  put(inout, size);
+  free(in);
+  free(inout);
+}
+
+/* Does what lab asks until it lets the program go on, and returns the call's result. */
+static int64_t serve(void) {
+  static struct bytes in;
+  for (;; flush()) {
+    receive(&in);
+    for (size_t at = 8, length = in.used; at < length;) {
+      struct header h;
+      memcpy(&h, in.data + at, sizeof h);
+      const char *words = in.data + at + sizeof h, *bytes = words + 8 * (size_t)h.words;
+      at += sizeof h + 8 * (size_t)h.words + h.bytes;
+      switch (h.kind) {
+      case LIMITS:
+        max_seconds = word(words, 0), max_memory = word(words, 1), max_output = word(words, 2);
+        break;
+      case RESUME:
+        return word(words, 0);
+      case READ:
+        answer_read(words, h.words);
+        break;
+      case WRITE:
+        for (uint32_t i = 0; i < h.words; bytes += word(words, i + 1), i += 2) copy_guarded((void *)word(words, i), bytes, word(words, i + 1));
+        break;
+      case APPLY:
+        answer_apply(words, bytes, h.bytes / 2);
+        break;
+      case ALLOCATE: {
+        void *address = calloc(1, word(words, 0) + 1);
+        if (!address) end(OUT_OF_MEMORY, 0);
+        put_header(ANSWER, 0, sizeof address);
+        put(&address, sizeof address);
+        break;
+      }
+      case COMPARE:
+        answer_compare(words, h.words);
+        break;
+      case RELEASE:
+        free((void *)word(words, 0));
+      }
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/* What runs before main. */
+
+/* Job control would stop a rank that reads its own terminal from outside the foreground group. */
+static void leave_terminal(void) {
+  int terminal = open("/dev/tty", O_RDONLY);
+  ioctl(terminal, TIOCNOTTY);
+  close(terminal);
+}
+
+/* The rank waits here for its first turn: only one rank runs at a time. */
+__attribute__((constructor(101))) static void start(void) {
+  enum { SPARE_DESCRIPTOR = 100 };
+  if (fcntl(FROM_LAB, F_SETFD, FD_CLOEXEC) | fcntl(TO_LAB, F_SETFD, FD_CLOEXEC) | fcntl(LIFELINE, F_SETFD, FD_CLOEXEC) || getpgrp() != getpid()) {
+    fputs("this program was compiled for Fabric Lab; start its source with `lab run`\n", stderr);
+    _exit(2);
+  }
+  process = getpid(), main_thread = pthread_self(), inside = 1;
+  /* Copies keep telling how much has been printed, even if the program redirects its streams. */
+  output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTOR);
+  fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, output + 1);
+  if (isatty(STDIN_FILENO)) setvbuf(stdout, NULL, _IONBF, 0);
+  mailbox = mmap(NULL, MAILBOX_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, MAILBOX, 0);
+  close(MAILBOX);
+  grow(&out, whole = 8);
+  leave_terminal();
+  start_watching();
+  atexit(on_exit_send_rest);
+  pthread_atfork(NULL, NULL, on_fork);
+  serve();
+  started = clock();
+  inside = 0;
+}

@@ -1,0 +1,46 @@
+package native
+
+import (
+	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
+	"fabriclab/labs/native/datatype"
+)
+
+// status is an MPI_Status: source, tag, error, whether it was cancelled, and two words of size.
+type status [6]int32
+
+func encode(s mpi.Status, cancelled bool) status {
+	return status{int32(s.Source), int32(s.Tag), 0, int32(truth(cancelled)), int32(s.Size), int32(s.Size >> 32)}
+}
+
+func (c *call) giveStatuses(statuses ...status) {
+	if a := c.take(); a.value != 0 {
+		bytes := fabric.Wrap(fabric.Byte, statuses).Bytes()
+		if room := c.declaredOf(a).Room; room >= 0 && int64(len(bytes)) > room {
+			c.refuse("give an array with an MPI_Status for each request, or MPI_STATUSES_IGNORE",
+				"stores %d statuses in a variable that has room for %d", len(statuses), int(room)*len(statuses)/len(bytes))
+		}
+		c.write([]datatype.Run{{At: c.pointerOf(a), Size: len(bytes)}}, bytes)
+	}
+}
+
+func init() {
+	const parameters, attach = "const MPI_Status *status, MPI_Datatype datatype, int *count", "attach(status, 1, sizeof *status)"
+	// counting's unit is the bytes of one of the things that it counts.
+	counting := func(unit func(t *typeObject) (bytes, things int)) func(*call) {
+		return func(c *call) {
+			size := c.array(c.take(), 3, wordSize)[2]
+			switch bytes, things := unit(c.datatype()); {
+			case bytes == 0:
+				c.give(0)
+			case size*things%bytes != 0:
+				c.give(undefined)
+			default:
+				c.give(size * things / bytes)
+			}
+		}
+	}
+	define("Get_count", parameters, local, counting(func(t *typeObject) (int, int) { return t.Size, 1 })).attach = attach
+	define("Get_elements", parameters, local, counting(func(t *typeObject) (int, int) { return t.Size, t.Elements })).attach = attach
+	define("Test_cancelled", "const MPI_Status *status, int *flag", local, func(c *call) { c.give(c.ints(4)[3]) }).attach = attach
+}

@@ -1,0 +1,84 @@
+package native
+
+import (
+	"fabriclab/engine/trace"
+	"fabriclab/fabric"
+	"fabriclab/labs/native/datatype"
+)
+
+// use is a region that a call reads or writes, and lab's copy of it.
+type use struct {
+	region
+	data      fabric.Buffer
+	receiving bool
+	sorted    []datatype.Run
+	span      datatype.Run
+	// What follows is set while it is lent to an operation that is under way.
+	call     string
+	place    *trace.Place
+	before   []byte
+	index    int
+	reported bool
+}
+
+// in returns what a region holds.
+func (c *call) in(r region) fabric.Buffer { return c.load(c.use(r, false)) }
+
+// out returns room for what a region is to get.
+func (c *call) out(r region) fabric.Buffer { return c.use(r, true).data }
+
+// inOut is both.
+func (c *call) inOut(r region) fabric.Buffer { return c.load(c.use(r, true)) }
+
+func (c *call) newUse(r region, receiving bool) *use {
+	u := &use{region: r, data: typed(r.element, r.size, nil), receiving: receiving, sorted: datatype.Sorted(r.runs), span: datatype.Span(r.runs)}
+	if receiving && datatype.Repeats(u.sorted) {
+		c.refuse("check the displacements, strides and counts", "would store twice into some bytes of %s", c.nameOf(r.argument))
+	}
+	return u
+}
+
+// use is newUse for the present call, checked against its other buffers and the operations under way.
+func (c *call) use(r region, receiving bool) *use {
+	u := c.newUse(r, receiving)
+	for _, other := range c.uses {
+		if (receiving || other.receiving) && datatype.Overlap(u.sorted, other.sorted) {
+			c.world.ReportOverlap()
+		}
+	}
+	c.claim(u)
+	c.uses = append(c.uses, u)
+	return u
+}
+
+func (c *call) load(u *use) fabric.Buffer {
+	c.declare(u, false)
+	copy(u.data.Bytes(), c.read(u.runs))
+	return u.data
+}
+
+func (c *call) declare(u *use, receiving bool) {
+	for _, t := range u.types {
+		c.world.Declare(t.Signature, receiving)
+	}
+}
+
+// whole is a limit on delivery that none reaches.
+const whole = 1 << 62
+
+// deliver stores up to limit bytes of what some uses have received.
+func (c *call) deliver(uses []*use, limit int) {
+	for _, u := range uses {
+		if u.receiving {
+			c.write(datatype.Prefix(u.runs, limit), u.data.Bytes())
+		}
+	}
+}
+
+// typed returns a new buffer that holds some bytes, aligned for its type.
+func typed(t fabric.Type, size int, bytes []byte) fabric.Buffer {
+	b := fabric.NewBuffer(fabric.Byte, size)
+	b.Type = t
+	copy(b.Bytes(), bytes)
+	return b
+}
