@@ -45,7 +45,7 @@ func (e *endpoint) Describe() fabric.Wait {
 		if pending++; pending == 1 {
 			wait = q.describe()
 			if l := e.layer.library; l != nil && l.drained {
-				wait = l.retell(q, wait)
+				wait = q.blame(l.retell(q, wait))
 			}
 		} else if q.peer == match.Any || q.peer == ProcNull {
 			wait.Anyone = true
@@ -55,6 +55,16 @@ func (e *endpoint) Describe() fabric.Wait {
 	}
 	if pending > 1 {
 		wait.For += ", and for " + units.Count(pending-1, "other request")
+	}
+	return wait
+}
+
+// blame adds the line that started a request, if the rank waits for it on another.
+func (q *Request) blame(wait fabric.Wait) fabric.Wait {
+	rank := q.endpoint.rank
+	if q.place != nil && rank.Place() != nil && *q.place != *rank.Place() {
+		wait.For += ", as started" + atText(q.place)
+		wait.Also = &trace.RankPlace{Rank: rank.ID, Place: *q.place}
 	}
 	return wait
 }
@@ -74,6 +84,10 @@ func (q *Request) describe() fabric.Wait {
 		wait.Detail = fmt.Sprintf("a message %s, sent%s, lies unmatched", t.origin(), atText(t.place))
 		if t.envelope.Context != q.envelope.Context {
 			wait.Detail += " on another communicator"
+		}
+		// A sender that is stuck too is shown where it waits.
+		if sender := t.From.Rank(); t.place != nil && sender.Finished() {
+			wait.Also = &trace.RankPlace{Rank: sender.ID, Place: *t.place}
 		}
 		wait.Hint = "a receive takes only a message whose source, tag and communicator all agree with it"
 	}
