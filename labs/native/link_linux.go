@@ -118,3 +118,11 @@ func (l *link) follow() {
 	l.pinned = true
 	_ = unix.SchedSetaffinity(l.pid, &here)
 }
+
+// cpuTime returns what a process has used, or 0 if it has gone.
+func cpuTime(pid int) time.Duration {
+	const scheduledTime = 2 // The identifier is as clock_getcpuclockid makes it.
+	var used unix.Timespec
+	_ = unix.ClockGettime(int32(^pid<<3|scheduledTime), &used)
+	return time.Duration(used.Nano())
+}

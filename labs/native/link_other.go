@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"time"
 )
 
 // mailbox is absent where a rank cannot be kept on lab's processor, since lab would always be asleep when it is filled.
@@ -20,3 +21,6 @@ func newLink(_ int, to, from *os.File, _ *mailbox) io.ReadWriter {
 		io.Writer
 	}{bufio.NewReader(from), to}
 }
+
+// cpuTime is not known here, so all of a rank's silence counts.
+func cpuTime(int) time.Duration { return 0 }

@@ -13,6 +13,8 @@ const (
 	watchInterval = 200 * time.Millisecond
 	// A rank may be silent, computing or not, for idleFactor times its CPU limit.
 	idleFactor = 3
+	// A rank that gets leastBusy of CPU time in an interval is computing on a busy host, and only that time counts.
+	leastBusy = watchInterval / 20
 )
 
 // watch tells another goroutine whose turn it is, so that a rank that neither computes nor calls cannot hang lab.
@@ -32,15 +34,25 @@ func (j *job) oversee() {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	var turn, prompted int64
-	for silence := time.Duration(0); ; silence += watchInterval {
+	var silence, used time.Duration
+	for {
 		select {
 		case <-j.watch.done:
 			return
 		case <-ticker.C:
 		}
-		switch s, latest := j.watch.awaited.Load(), j.watch.turns.Load(); {
-		case s == nil || latest != turn:
+		s, latest := j.watch.awaited.Load(), j.watch.turns.Load()
+		if s == nil || latest != turn {
 			turn, silence = latest, 0
+			continue
+		}
+		before := used
+		if used = cpuTime(s.process.cmd.Process.Pid); used-before >= leastBusy {
+			silence += min(used-before, watchInterval)
+		} else {
+			silence += watchInterval
+		}
+		switch {
 		case s.rank.ID == 0 && typed:
 			// Output is otherwise shown at the end, when a prompt would be too late.
 			prompt := excerpt(s.process.stdout, prompted, keptOutput)
