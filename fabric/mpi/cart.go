@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"fabriclab/fabric"
-	"fabriclab/fabric/topology"
 )
 
 // grid is a Cartesian arrangement of a communicator's ranks, last dimension fastest.
@@ -14,7 +13,7 @@ type grid struct {
 	periods []bool
 }
 
-// Dims fills the zeros in dims so that the grid has n ranks, and is as square as it can be.
+// Dims fills the zeros in dims so that the grid has n ranks, and is nearly square.
 // Errors complete "rank 0's Dims_create ...".
 func Dims(n int, dims []int) ([]int, error) {
 	rest, open := n, 0
@@ -33,7 +32,7 @@ func Dims(n int, dims []int) ([]int, error) {
 	}
 	filled := slices.Clone(dims)
 	if open > 0 {
-		sizes := topology.Balanced(rest, open)
+		sizes := spread(rest, open)
 		for i := range filled {
 			if filled[i] == 0 {
 				filled[i], sizes = sizes[0], sizes[1:]
@@ -41,6 +40,43 @@ func Dims(n int, dims []int) ([]int, error) {
 		}
 	}
 	return filled, nil
+}
+
+// spread factors n into sizes, largest first. As in Open MPI, each prime from the
+// largest down goes to the smallest size, so 72 gives 12 by 6 and not 9 by 8.
+func spread(n, dimensions int) []int {
+	var primes []int
+	for factor := 2; n > 1; factor++ {
+		if factor*factor > n {
+			factor = n
+		}
+		for ; n%factor == 0; n /= factor {
+			primes = append(primes, factor)
+		}
+	}
+	sizes := slices.Repeat([]int{1}, dimensions)
+	for _, prime := range slices.Backward(primes) {
+		sizes[0] *= prime
+		slices.Sort(sizes)
+	}
+	slices.Reverse(sizes)
+	return sizes
+}
+
+// CreateGraph returns a communicator of the first ranks, and nil to the rest. Its caller keeps the edges.
+func (c *Comm) CreateGraph(collectives Collectives, call string, nodes int) *Comm {
+	inner := c.Begin(Collective{Name: call, Op: &Op{Name: fmt.Sprint(nodes, " nodes")}})
+	if nodes > c.size {
+		c.Refuse("a graph's nodes are ranks of its communicator", "asks for %d nodes, but the communicator has %d ranks", nodes, c.size)
+	}
+	return c.first(collectives, inner, nodes)
+}
+
+func (c *Comm) first(collectives Collectives, inner *Comm, ranks int) *Comm {
+	if c.rank >= ranks {
+		return c.split(collectives, inner, Undefined, 0)
+	}
+	return c.split(collectives, inner, 0, c.rank)
 }
 
 // CreateCart arranges the first ranks in a grid, and returns nil to the rest. Nil periods are all false.
@@ -59,11 +95,10 @@ func (c *Comm) CreateCart(collectives Collectives, dims []int, periods []bool) *
 				"asks for a grid of %v, but the communicator has %d ranks", dims, c.size)
 		}
 	}
-	if c.rank >= cells {
-		return c.split(collectives, inner, Undefined, 0)
+	cart := c.first(collectives, inner, cells)
+	if cart != nil {
+		cart.about.grid = &grid{slices.Clone(dims), slices.Clone(periods)}
 	}
-	cart := c.split(collectives, inner, 0, c.rank)
-	cart.about.grid = &grid{slices.Clone(dims), slices.Clone(periods)}
 	return cart
 }
 
@@ -171,24 +206,36 @@ func (c *Comm) Neighbors() []int {
 // NeighborExchange is a neighborhood collective, with a buffer each way for each of the Neighbors.
 func (c *Comm) NeighborExchange(name string, sends, receives []fabric.Buffer) []Status {
 	neighbors := c.Neighbors()
-	inner := c.Begin(Collective{Name: name})
+	c.SetCall(name, c.Place())
 	if len(sends) != len(neighbors) || len(receives) != len(neighbors) {
 		c.Refuse("a rank has two neighbors in each dimension", "has %d blocks to send and %d to receive, for %d neighbors", len(sends), len(receives), len(neighbors))
 	}
-	// The tag is the direction of travel, which tells the two apart when both neighbors are one rank.
-	var requests []*Request
-	for side, peer := range neighbors {
-		sends[side].Touch(false)
-		receives[side].Touch(true)
-		requests = append(requests, inner.receive(receives[side], peer, side^1))
+	return c.ExchangeWith(name, neighbors, neighbors, sends, receives)
+}
+
+// ExchangeWith is a neighborhood collective on a grid or a graph, with a buffer for each destination and each source.
+func (c *Comm) ExchangeWith(name string, destinations, sources []int, sends, receives []fabric.Buffer) []Status {
+	inner := c.Begin(Collective{Name: name})
+	// On a grid the tag is the direction of travel, which tells the two apart when both neighbors are one rank.
+	tag := func(side int) int {
+		if c.IsCart() {
+			return side
+		}
+		return 0
 	}
-	for side, peer := range neighbors {
-		requests = append(requests, inner.send(sends[side], peer, side, false))
+	var requests []*Request
+	for side, peer := range sources {
+		receives[side].Touch(true)
+		requests = append(requests, inner.receive(receives[side], peer, tag(side^1)))
+	}
+	for side, peer := range destinations {
+		sends[side].Touch(false)
+		requests = append(requests, inner.send(sends[side], peer, tag(side), false))
 	}
 	inner.endpoint.await(len(requests), requests...)
 	statuses := make([]Status, len(requests))
 	for i, q := range requests {
 		statuses[i] = q.retire()
 	}
-	return statuses[:len(neighbors)]
+	return statuses[:len(sources)]
 }

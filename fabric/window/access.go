@@ -115,17 +115,22 @@ func (w *Window) checkFits(size, room int, where string) {
 // issue checks an operation on the origin's buffer b, and hands it to the NIC.
 func (w *Window) issue(b fabric.Buffer, to Target, d *rdma.Descriptor) {
 	w.admit(to.Rank)
-	peer := w.peer(to.Rank)
-	size := w.fit(b, to.Layout, d)
-	if size == 0 {
-		return
+	if w.fit(b, to.Layout, d) > 0 {
+		d.Remote, d.Epoch = w.address(to), true
+		w.endpoint.Issue(d)
 	}
+}
+
+func (w *Window) address(to Target) rdma.Address {
+	if w.Dynamic {
+		return w.attachedAt(to)
+	}
+	peer := w.peer(to.Rank)
 	if to.Displacement < 0 || to.Displacement > math.MaxInt/2/peer.Unit {
 		w.Comm.Refuse("a displacement counts the target's units from the start of its window", "has the displacement %d, but those of %v run 0..%d",
 			to.Displacement, peer.region, max(peer.Memory.Size()/peer.Unit-1, 0))
 	}
-	d.Remote, d.Epoch = peer.region.At(to.Displacement*peer.Unit), true
-	w.endpoint.Issue(d)
+	return peer.region.At(to.Displacement * peer.Unit)
 }
 
 // fit gives the descriptor its layout, cut to the bytes that move, and returns their number.

@@ -37,7 +37,10 @@ type Window struct {
 	Comm   *mpi.Comm
 	Memory fabric.Buffer
 	Unit   int // the bytes of one step of a displacement
+	// Dynamic says that displacements are addresses of memory that the rank attaches.
+	Dynamic bool
 
+	attached    []attachment
 	layer       *layer
 	collectives Collectives
 	endpoint    *rdma.Endpoint
@@ -76,6 +79,9 @@ func (w *Window) Free() {
 	}
 	w.collectives.Barrier(inner)
 	w.region.Deregister()
+	for _, a := range w.attached {
+		a.region.Deregister()
+	}
 	w.freed = true
 }
 

@@ -13,14 +13,14 @@ import (
 
 // access is a one-sided operation's window and target.
 type access struct {
-	*mirror
+	*windowObject
 	window.Target
 }
 
 // access takes a target's rank and displacement.
 func (c *call) access() access {
-	a := access{objectOf[*mirror](c, winKind, c.named("win")), window.Target{Rank: c.int(), Displacement: int(c.take().value)}}
-	c.toward(a.mirror, a.Rank)
+	a := access{objectOf[*windowObject](c, winKind, c.named("win")), window.Target{Rank: c.int(), Displacement: int(c.take().value)}}
+	c.toward(a.windowObject, a.Rank)
 	return a
 }
 
@@ -67,7 +67,7 @@ func defineAccess(name, parameters, attach string, traits trait, issue func(*cal
 		a := issue(c)
 		c.issued(a)
 		a.FlushLocal(a.Rank)
-		c.settleWindow(a.mirror, a.Rank)
+		c.settleWindow(a.windowObject, a.Rank)
 		c.register(&request{handle: c.world.Completed(c.function.name)})
 	}).attach = attach
 }

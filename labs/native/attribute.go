@@ -18,9 +18,9 @@ func init() {
 		return map[int]int{keyTagUB: mpi.MaxTag, keyHost: mpi.ProcNull, keyIO: mpi.AnySource, keyGlobal: 1}
 	})
 	defineAttributes("Win", "MPI_Win win", win, func(c *call) map[int]int {
-		m := objectOf[*mirror](c, winKind, argument{value: c.arguments[0]})
-		c.attributes[attribute{c.arguments[0], keyBase}] = m.At
-		return map[int]int{keySize: m.Size, keyUnit: m.Unit, keyModel: modelUnified}
+		w := objectOf[*windowObject](c, winKind, argument{value: c.arguments[0]})
+		c.attributes[attribute{c.arguments[0], keyBase}] = w.base.At
+		return map[int]int{keySize: w.base.Size, keyUnit: w.Unit, keyModel: modelUnified}
 	})
 	alias := *functions["Comm_get_attr"]
 	alias.name = "Attr_get"

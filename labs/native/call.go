@@ -58,7 +58,11 @@ func (c *call) refuse(hint, format string, args ...any) { c.world.Refuse(hint, f
 
 // fail is refuse for another kind of finding.
 func (c *call) fail(kind trace.FindingKind, hint, format string, args ...any) {
-	c.rank.Fail(trace.Finding{Kind: kind, Hint: hint, Message: fmt.Sprintf("rank %d's %s ", c.rank.ID, c.function.name) + fmt.Sprintf(format, args...)})
+	c.rank.Fail(c.finding(kind, hint, format, args...))
+}
+
+func (c *call) finding(kind trace.FindingKind, hint, format string, args ...any) trace.Finding {
+	return trace.Finding{Kind: kind, Hint: hint, Message: fmt.Sprintf("rank %d's %s ", c.rank.ID, c.function.name) + fmt.Sprintf(format, args...)}
 }
 
 // check refuses the call for an error whose text completes "rank 0's Send ...".
@@ -112,6 +116,15 @@ func (c *call) array(a argument, count, size int) []int {
 
 func (c *call) ints(count int) []int { return c.array(c.take(), count, intSize) }
 
+// counts reads ints that must be 0 or more.
+func (c *call) counts(a argument, n int) []int {
+	counts := c.array(a, n, intSize)
+	for _, count := range counts {
+		c.countOf(argument{int64(count), a.index})
+	}
+	return counts
+}
+
 func (c *call) flags(count int) []bool {
 	flags := make([]bool, 0)
 	for _, value := range c.ints(count) {
@@ -120,10 +133,13 @@ func (c *call) flags(count int) []bool {
 	return flags
 }
 
+// maxText is longer than any path.
+const maxText = 4096
+
 // text reads a string, byte by byte so as not to pass the end of its memory.
 func (c *call) text() string {
 	var text []byte
-	for at := c.pointer(); len(text) < maxName-1; at++ {
+	for at := c.pointer(); len(text) < maxText; at++ {
 		next := c.read([]datatype.Run{{At: at, Size: 1}})[0]
 		if next == 0 {
 			break
@@ -150,11 +166,15 @@ func (c *call) store(a argument, size int, values ...int) {
 // give stores ints through the next argument.
 func (c *call) give(values ...int) { c.store(c.take(), intSize, values...) }
 
+// giveUpTo is give into an array that has only so much room.
+func (c *call) giveUpTo(room int, values []int) { c.give(values[:min(room, len(values))]...) }
+
 // giveWord stores a handle, an address or an MPI_Aint.
 func (c *call) giveWord(value int) { c.store(c.take(), wordSize, value) }
 
 // giveText stores a string and then its length.
 func (c *call) giveText(text string) {
+	text = text[:min(len(text), maxName-1)]
 	c.write([]datatype.Run{{At: c.pointer(), Size: len(text) + 1}}, append([]byte(text), 0))
 	c.give(len(text))
 }

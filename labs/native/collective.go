@@ -36,6 +36,11 @@ const (
 	attachBlock  = "attach(sendbuf, sendcount, size_of(sendtype))"
 )
 
+func typedBlocks(displacement string) string {
+	return "const void *sendbuf, const int *sendcounts, const " + displacement + " *sdispls, const MPI_Datatype *sendtypes, " +
+		"void *recvbuf, const int *recvcounts, const " + displacement + " *rdispls, const MPI_Datatype *recvtypes, "
+}
+
 func init() {
 	defineCollective("Barrier", "", "1", func(*call, *mpi.Comm) plan { return func(comm *mpi.Comm) { collective.Barrier(comm) } })
 	defineCollective("Bcast", "void *buf, int count, MPI_Datatype datatype, "+rooted, "1", bcast)
@@ -52,7 +57,7 @@ func init() {
 	})
 	defineCollective("Allgatherv", sendBlock+receiveMany, attachBlock, func(c *call, comm *mpi.Comm) plan {
 		send := c.inputOrInPlace(c.triple(), 1, true)
-		all := c.blocks(c.layout(), comm.Size(), false)
+		all := c.blocks(c.layout(), comm.Size())
 		recv := all.cut(c.outputFor(send, all.region))
 		return func(comm *mpi.Comm) { collective.Allgatherv(comm, send, recv) }
 	})
@@ -63,10 +68,10 @@ func init() {
 		recv := c.outputFor(send, c.region(in, comm.Size()))
 		return func(comm *mpi.Comm) { collective.Alltoall(comm, send, recv) }
 	})
-	defineCollective("Alltoallv", sendBlocks+receiveMany, "1", func(c *call, comm *mpi.Comm) plan { return alltoallv(c, comm, false) })
-	const typeEach = "const void *sendbuf, const int *sendcounts, const int *sdispls, const MPI_Datatype *sendtypes, " +
-		"void *recvbuf, const int *recvcounts, const int *rdispls, const MPI_Datatype *recvtypes, "
-	defineCollective("Alltoallw", typeEach, "1", func(c *call, comm *mpi.Comm) plan { return alltoallv(c, comm, true) })
+	defineCollective("Alltoallv", sendBlocks+receiveMany, "1", func(c *call, comm *mpi.Comm) plan { return alltoallv(c, comm, c.blocks) })
+	defineCollective("Alltoallw", typedBlocks("int"), "1", func(c *call, comm *mpi.Comm) plan {
+		return alltoallv(c, comm, func(l layout, peers int) blocks { return c.typedBlocks(l, peers, intSize) })
+	})
 }
 
 // root is checked before the buffers, whose meaning depends on it.
@@ -111,52 +116,6 @@ func (c *call) scatterOutput(t triple, isRoot bool) fabric.Buffer {
 	return c.out(c.region(t, 1))
 }
 
-// layout is a v-form's buffer, counts, displacements and datatype as they were passed.
-type layout struct{ address, counts, displacements, datatype argument }
-
-func (c *call) layout() layout { return layout{c.take(), c.take(), c.take(), c.take()} }
-
-// blocks is a region of one block for each peer.
-type blocks struct {
-	region
-	shapes []fabric.Buffer
-}
-
-// blocks checks a layout. With typeEach, each block has its own datatype and its displacement is in bytes.
-func (c *call) blocks(l layout, peers int, typeEach bool) blocks {
-	b := blocks{region: c.emptyRegion(l.address)}
-	counts, displacements := c.array(l.counts, peers, intSize), c.array(l.displacements, peers, intSize)
-	var types []int
-	if typeEach {
-		types = c.array(l.datatype, peers, wordSize)
-	}
-	for peer, count := range counts {
-		if c.countOf(argument{int64(count), l.counts.index}); typeEach && count == 0 {
-			b.shapes = append(b.shapes, fabric.Buffer{})
-			continue
-		}
-		if typeEach {
-			l.datatype.value = int64(types[peer])
-		}
-		t, offset := c.committed(l.datatype), displacements[peer]
-		if !typeEach {
-			offset *= t.Extent
-		}
-		c.extend(&b.region, offset, count, t)
-		b.shapes = append(b.shapes, fabric.Phantom(t.Element, count*t.Size/t.Element.Size()))
-	}
-	return b
-}
-
-func (b blocks) cut(all fabric.Buffer) []fabric.Buffer {
-	parts, at := make([]fabric.Buffer, len(b.shapes)), 0
-	for i, shape := range b.shapes {
-		parts[i] = all.Slice(at, at+shape.Size())
-		parts[i].Type, at = shape.Type, at+shape.Size()
-	}
-	return parts
-}
-
 func bcast(c *call, comm *mpi.Comm) plan {
 	t := c.triple()
 	root, here := c.root(comm)
@@ -184,7 +143,7 @@ func gatherv(c *call, comm *mpi.Comm) plan {
 	root, here := c.root(comm)
 	send, recv := c.inputOrInPlace(mine, 1, here), []fabric.Buffer(nil)
 	if here {
-		b := c.blocks(all, comm.Size(), false)
+		b := c.blocks(all, comm.Size())
 		recv = b.cut(c.outputFor(send, b.region))
 	}
 	return func(comm *mpi.Comm) { collective.Gatherv(comm, send, recv, root) }
@@ -207,21 +166,21 @@ func scatterv(c *call, comm *mpi.Comm) plan {
 	root, here := c.root(comm)
 	var send []fabric.Buffer
 	if here {
-		b := c.blocks(all, comm.Size(), false)
+		b := c.blocks(all, comm.Size())
 		send = b.cut(c.in(b.region))
 	}
 	recv := c.scatterOutput(mine, here)
 	return func(comm *mpi.Comm) { collective.Scatterv(comm, send, recv, root) }
 }
 
-func alltoallv(c *call, comm *mpi.Comm, typeEach bool) plan {
+func alltoallv(c *call, comm *mpi.Comm, blocksOf func(layout, int) blocks) plan {
 	sends, input := []fabric.Buffer(nil), collective.InPlace
 	if l := c.layout(); l.address.value != inPlace {
-		b := c.blocks(l, comm.Size(), typeEach)
+		b := blocksOf(l, comm.Size())
 		input = c.in(b.region)
 		sends = b.cut(input)
 	}
-	b := c.blocks(c.layout(), comm.Size(), typeEach)
+	b := blocksOf(c.layout(), comm.Size())
 	receives := b.cut(c.outputFor(input, b.region))
 	return func(comm *mpi.Comm) { collective.Alltoallv(comm, sends, receives) }
 }

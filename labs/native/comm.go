@@ -36,7 +36,10 @@ func init() {
 		c.giveComm(comm.Connect(leader, bridge, c.int(), c.int()))
 	})
 	define("Intercomm_merge", "MPI_Comm comm, int high"+newComm, 0, func(c *call) { c.giveComm(c.comm().Merge(collectives, c.int() != 0)) })
-	define("Comm_dup", "MPI_Comm comm"+newComm, 0, func(c *call) { c.giveComm(c.comm().Dup(collectives)) })
+	define("Comm_dup", "MPI_Comm comm"+newComm, 0, func(c *call) {
+		comm := c.comm()
+		c.giveGraph(comm.Dup(collectives), c.graphs[comm])
+	})
 	define("Comm_split", "MPI_Comm comm, int color, int key"+newComm, 0, func(c *call) { c.giveComm(c.comm().Split(collectives, c.int(), c.int())) })
 	define("Comm_split_type", "MPI_Comm comm, int type, int key, MPI_Info info"+newComm, 0, func(c *call) {
 		comm, color, key := c.comm(), c.int(), c.int()

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"fabriclab/engine/input"
 )
 
@@ -40,7 +42,8 @@ func explain(sources []string, failure error) error {
 		return fmt.Errorf("%s does not compile:\n%w", sources[0], failure)
 	}
 	advice := "docs/c.md lists what it covers"
-	if nearest := input.Nearest(name, known); nearest != "" {
+	// A name that is further off is more likely one of MPI's than a slip.
+	if nearest := input.Nearest(name, known); levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(nearest)) <= len(name)/10+1 {
 		advice += ", and the nearest name is " + nearest
 	}
 	file, line := firstUse(sources, name)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,7 +115,8 @@ var everyFunction []*function
 
 // An impostor never exits properly, so every run must end in a finding, and none in a panic or a hang.
 func FuzzAnyCallsEndInAFinding(f *testing.F) {
-	everyFunction = listed()
+	// With made-up names, these would reach the host's files.
+	everyFunction = slices.DeleteFunc(listed(), func(f *function) bool { return f.name == "File_open" || f.name == "File_delete" })
 	for i := range 4 * len(everyFunction) {
 		f.Add([]byte{byte(i % len(everyFunction)), byte(i * 7), byte(i * 13)}, uint64(i))
 	}

@@ -22,7 +22,16 @@ func init() {
 		comm, count := c.grid()
 		c.giveComm(comm.Sub(collectives, c.flags(count)))
 	})
-	define("Topo_test", "MPI_Comm comm, int *status", local, func(c *call) { c.give([...]int{undefined, topologyCart}[truth(c.comm().IsCart())]) })
+	define("Topo_test", "MPI_Comm comm, int *status", local, func(c *call) {
+		switch comm := c.comm(); {
+		case comm.IsCart():
+			c.give(topologyCart)
+		case c.graphs[comm] != nil:
+			c.give(c.graphs[comm].kind)
+		default:
+			c.give(undefined)
+		}
+	})
 	define("Cartdim_get", "MPI_Comm comm, int *ndims", local, func(c *call) {
 		_, count := c.grid()
 		c.give(count)
@@ -33,7 +42,7 @@ func init() {
 	})
 	define("Cart_coords", "MPI_Comm comm, int rank, int maxdims, int *coords", local, func(c *call) {
 		coords := c.comm().Coords(c.int())
-		c.give(coords[:min(len(coords), c.count())]...)
+		c.giveUpTo(c.count(), coords)
 	})
 	define("Cart_shift", "MPI_Comm comm, int direction, int disp, int *source, int *dest", local, func(c *call) {
 		source, dest := c.comm().Shift(c.int(), c.int())

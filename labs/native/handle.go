@@ -14,6 +14,7 @@ const (
 	commKind kind = (iota + 0x4c1) << 48
 	datatypeKind
 	errhandlerKind
+	fileKind
 	groupKind
 	infoKind
 	opKind
@@ -22,7 +23,7 @@ const (
 )
 
 var kindNames = map[kind]string{
-	commKind: "Comm", datatypeKind: "Datatype", errhandlerKind: "Errhandler", groupKind: "Group",
+	commKind: "Comm", datatypeKind: "Datatype", errhandlerKind: "Errhandler", fileKind: "File", groupKind: "Group",
 	infoKind: "Info", opKind: "Op", requestKind: "Request", winKind: "Win",
 }
 

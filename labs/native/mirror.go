@@ -5,21 +5,32 @@ import (
 	"iter"
 	"slices"
 
-	"fabriclab/fabric/window"
+	"fabriclab/fabric"
 	"fabriclab/labs/native/datatype"
 	"fabriclab/labs/native/wire"
 )
 
-// mirror is a window, whose memory is both in the process and in lab. Each side's
+// mirror is memory of a window, which is both in the process and in lab. Each side's
 // changes since they last agreed are copied to the other when the rank makes a call.
 type mirror struct {
-	*window.Window
 	datatype.Run // in the process
+	memory       fabric.Buffer
 	agreed       []byte
 	shadow       int // the address of the process's own copy of agreed, which lets it send only what it has changed
-	allocated    bool
-	// lent holds the buffers of the operations that are under way, by target.
-	lent map[int][]settlement
+}
+
+func (s *session) newMirror(at datatype.Run) *mirror {
+	m := &mirror{Run: at, shadow: s.allocate(at.Size), agreed: make([]byte, at.Size), memory: fabric.NewBuffer(fabric.Byte, at.Size)}
+	s.pullWindows(m)
+	s.mirrors = append(s.mirrors, m)
+	return m
+}
+
+// dropMirror hands over the last changes.
+func (s *session) dropMirror(m *mirror) {
+	s.pushWindow(m)
+	s.batch.Add(wire.Release, nil, int64(m.shadow))
+	s.mirrors = slices.DeleteFunc(s.mirrors, func(other *mirror) bool { return other == m })
 }
 
 // pull takes in what the program has stored in its windows. After calls that went ahead,
@@ -51,7 +62,7 @@ func (s *session) pullWindows(mirrors ...*mirror) {
 		at := int(native.Uint64(blocks))
 		now := blocks[wordSize:min(wordSize+min(wire.ComparedBlock, m.Size-at), len(blocks))]
 		for changed := range changes(m.agreed[at:at+len(now)], now) {
-			copy(m.Memory.Bytes()[at+changed.At:], now[changed.At:changed.End()])
+			copy(m.memory.Bytes()[at+changed.At:], now[changed.At:changed.End()])
 		}
 		blocks = blocks[wordSize+len(now):]
 	}
@@ -70,8 +81,8 @@ func (s *session) push() {
 func (s *session) pushWindow(m *mirror) {
 	var runs []datatype.Run
 	var data []byte
-	for changed := range changes(m.agreed, m.Memory.Bytes()) {
-		runs, data = append(runs, datatype.Run{At: m.At + changed.At, Size: changed.Size}), append(data, m.Memory.Bytes()[changed.At:changed.End()]...)
+	for changed := range changes(m.agreed, m.memory.Bytes()) {
+		runs, data = append(runs, datatype.Run{At: m.At + changed.At, Size: changed.Size}), append(data, m.memory.Bytes()[changed.At:changed.End()]...)
 	}
 	s.write(runs, data)
 	for i := range runs {
@@ -106,7 +117,7 @@ func changes(known, now []byte) iter.Seq[datatype.Run] {
 func (m *mirror) touch(u *use) {
 	for _, run := range u.runs {
 		if meet(run, m.Run) {
-			m.Memory.Slice(max(run.At, m.At)-m.At, min(run.End(), m.End())-m.At).Touch(u.receiving)
+			m.memory.Slice(max(run.At, m.At)-m.At, min(run.End(), m.End())-m.At).Touch(u.receiving)
 		}
 	}
 }

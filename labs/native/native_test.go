@@ -160,6 +160,23 @@ func TestEachMistakeGetsItsKindAndLineAndItsRepairNone(t *testing.T) {
 	}
 }
 
+func TestARunGoesOnAfterAWrongTypeOfTheRightSize(t *testing.T) {
+	source := write(t, t.TempDir(), "sign.c", `#include <mpi.h>
+#include <stdio.h>
+int main(int argc, char **argv) {
+  unsigned n = 7;
+  MPI_Init(&argc, &argv);
+  MPI_Allreduce(MPI_IN_PLACE, &n, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  printf("%u", n);
+  return MPI_Finalize();
+}`)
+	result := execute(t, plan(t, scenario.Scenario{Program: source, Ranks: 2}))
+	expectOutput(t, result.Stdout, []string{"14", "14"})
+	if len(result.Findings) != 1 || result.Findings[0].Kind != trace.TypeMismatch {
+		t.Errorf("got %+v", result.Findings)
+	}
+}
+
 func TestInputArgumentsSourcesAndTime(t *testing.T) {
 	folder := t.TempDir()
 	write(t, folder, "factor.h", "#define FACTOR 2\n")
@@ -201,7 +218,7 @@ func TestWhatDoesNotCompileIsNamed(t *testing.T) {
 	fabrictest.Tool(t, "cc")
 	for body, want := range map[string]string{
 		"MPI_Comm_spawn(0);": "bad.c:3: lab's MPI does not have MPI_Comm_spawn",
-		"MPI_File file;":     "bad.c:3: lab's MPI does not have MPI_File",
+		"MPI_Message m;":     "bad.c:3: lab's MPI does not have MPI_Message",
 		"MPI_Barier(0);":     "the nearest name is MPI_Barrier",
 		"int n = 1 +;":       "does not compile",
 		"int f(void); f();":  "other files with --source",

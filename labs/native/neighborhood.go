@@ -7,41 +7,51 @@ import (
 	"fabriclab/fabric/mpi"
 )
 
+// form is how a collective describes the blocks in one of its buffers.
+type form uint8
+
+const (
+	oneForAll form = iota
+	sameSize
+	varying
+	// typeEach also gives each block its own datatype, and its displacement in bytes.
+	typeEach
+)
+
 func init() {
-	defineNeighborhood("Neighbor_allgather", false, false)
-	defineNeighborhood("Neighbor_allgatherv", false, true)
-	defineNeighborhood("Neighbor_alltoall", true, false)
-	defineNeighborhood("Neighbor_alltoallv", true, true)
+	defineNeighborhood("Neighbor_allgather", sendBlock+receiveBlock, oneForAll, sameSize)
+	defineNeighborhood("Neighbor_allgatherv", sendBlock+receiveMany, oneForAll, varying)
+	defineNeighborhood("Neighbor_alltoall", sendBlock+receiveBlock, sameSize, sameSize)
+	defineNeighborhood("Neighbor_alltoallv", sendBlocks+receiveMany, varying, varying)
+	defineNeighborhood("Neighbor_alltoallw", typedBlocks("MPI_Aint"), typeEach, typeEach)
 }
 
-// defineNeighborhood defines a collective that sends each neighbor its own block, or all the same one.
-func defineNeighborhood(name string, own, varying bool) {
-	send, receive := sendBlock, receiveBlock
-	if varying {
-		receive = receiveMany
-	}
-	if varying && own {
-		send = sendBlocks
-	}
-	defineCollective(name, send+receive, "1", func(c *call, comm *mpi.Comm) plan {
-		peers := len(comm.Neighbors())
+func defineNeighborhood(name, parameters string, send, receive form) {
+	defineCollective(name, parameters, "1", func(c *call, comm *mpi.Comm) plan {
+		g := c.graphs[comm]
+		if g == nil {
+			g = &graph{sources: comm.Neighbors(), destinations: comm.Neighbors()}
+		}
 		var sends []fabric.Buffer
-		if own {
-			b := c.neighborBlocks(peers, varying)
-			sends = b.cut(c.in(b.region))
+		if send == oneForAll {
+			sends = slices.Repeat([]fabric.Buffer{c.in(c.region(c.triple(), 1))}, len(g.destinations))
 		} else {
-			sends = slices.Repeat([]fabric.Buffer{c.in(c.region(c.triple(), 1))}, peers)
+			b := c.neighborBlocks(len(g.destinations), send)
+			sends = b.cut(c.in(b.region))
 		}
 		// The block of a neighbor that is MPI_PROC_NULL stays as it was.
-		b := c.neighborBlocks(peers, varying)
+		b := c.neighborBlocks(len(g.sources), receive)
 		receives := b.cut(c.inOut(b.region))
-		return func(comm *mpi.Comm) { comm.NeighborExchange(name, sends, receives) }
+		return func(comm *mpi.Comm) { comm.ExchangeWith(name, g.destinations, g.sources, sends, receives) }
 	})
 }
 
-func (c *call) neighborBlocks(peers int, varying bool) blocks {
-	if varying {
-		return c.blocks(c.layout(), peers, false)
+func (c *call) neighborBlocks(peers int, f form) blocks {
+	switch f {
+	case varying:
+		return c.blocks(c.layout(), peers)
+	case typeEach:
+		return c.typedBlocks(c.layout(), peers, wordSize)
 	}
 	r := c.region(c.triple(), peers)
 	return blocks{r, slices.Repeat([]fabric.Buffer{fabric.Phantom(r.element, r.size/r.element.Size()/max(peers, 1))}, peers)}

@@ -44,7 +44,7 @@ func init() {
 	})
 	defineCollective("Reduce_scatter", buffers+"const int *recvcounts, "+operator, "1", func(c *call, comm *mpi.Comm) plan {
 		in, out, op := c.reduction()
-		return c.reduceScatter(comm, in, out, op, c.array(in.count, comm.Size(), intSize))
+		return c.reduceScatter(comm, in, out, op, c.counts(in.count, comm.Size()))
 	})
 	define("Reduce_local", "const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op", 0, func(c *call) {
 		in, out, op := c.reduction()
@@ -72,7 +72,7 @@ func (c *call) reduceScatter(comm *mpi.Comm, in, out triple, op *mpi.Op, counts 
 	sizes := make([]int, len(counts))
 	in.count.value, out.count.value = 0, int64(counts[comm.Rank()])
 	for rank, count := range counts {
-		sizes[rank] = c.countOf(argument{int64(count), in.count.index}) * c.committed(in.datatype).Size
+		sizes[rank] = count * c.committed(in.datatype).Size
 		in.count.value += int64(count)
 	}
 	var send fabric.Buffer

@@ -74,7 +74,7 @@ func (c *call) extend(r *region, offset, count int, t *typeObject) {
 	case declared.Type == wire.Pointers:
 		c.checkPointers(*r, t)
 	case declared.Type > 0 && declared.Type < int64(fabric.TypeCount):
-		c.checkDeclared(r.argument, fabric.Type(declared.Type), t)
+		c.checkDeclared(*r, fabric.Type(declared.Type), int(declared.Room), t)
 	}
 	if count > 0 && declared.Room >= 0 && !t.addressed && len(r.runs) > 0 {
 		if end := datatype.Span(r.runs[max(first-1, 0):]).End() - int(r.value); end > int(declared.Room) {
@@ -89,13 +89,19 @@ var cNames = [fabric.TypeCount]string{
 	fabric.Uint64: "unsigned long", fabric.Float32: "float", fabric.Float64: "double",
 }
 
-func (c *call) checkDeclared(buffer argument, declared fabric.Type, t *typeObject) {
-	if t.base == nil || t.Element == declared || t.Element == fabric.Byte ||
+// checkDeclared lets characters stand for the bytes of a whole variable, as in a count of sizeof x.
+func (c *call) checkDeclared(r region, declared fabric.Type, room int, t *typeObject) {
+	if t.base == nil || t.Element == declared || t.Element == fabric.Byte || t.Element.Size() == 1 && r.size == room ||
 		declared == fabric.Float32 && t.Element == fabric.Complex64 || declared == fabric.Float64 && t.Element == fabric.Complex128 {
 		return
 	}
-	c.fail(trace.TypeMismatch, "MPI converts nothing: give the datatype of the buffer's own C type, or MPI_BYTE with its size in bytes",
-		"has a buffer of %s for %s, but describes it as %s", cNames[declared], c.nameOf(buffer), t.base.name)
+	finding := c.finding(trace.TypeMismatch, "MPI converts nothing: give the datatype of the buffer's own C type, or MPI_BYTE with its size in bytes",
+		"has a buffer of %s for %s, but describes it as %s", cNames[declared], c.nameOf(r.argument), t.base.name)
+	if t.Element.Size() != declared.Size() {
+		c.rank.Fail(finding)
+	}
+	// The right bytes move, so the run can go on to its output and its other mistakes.
+	c.Fabric.Report(finding.At(c.rank.ID, c.place))
 }
 
 // checkPointers catches a matrix that is an array of pointers to its rows, and a pointer's own address. A program may pass addresses on as integers.

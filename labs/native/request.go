@@ -14,6 +14,8 @@ type request struct {
 	// sized is a receive, of which only the message's bytes are delivered.
 	sized bool
 	lent  bool
+	// moved is the bytes of a file's read or write, of which the handle knows nothing.
+	moved int
 }
 
 func (c *call) register(q *request) {
@@ -75,13 +77,18 @@ func (list requests) complete(indexes []int, statuses ...mpi.Status) {
 			continue
 		}
 		q := list.all[i]
-		encoded[n], settlements = encode(status, q.handle.Cancelled()), q.settlements(settlements, status)
+		encoded[n], settlements = q.encode(status), q.settlements(settlements, status)
 		if !q.handle.Persistent() {
 			list.forget(i)
 		}
 	}
 	list.settle(settlements)
 	list.giveStatuses(encoded...)
+}
+
+func (q *request) encode(s mpi.Status) status {
+	s.Size += q.moved
+	return encode(s, q.handle.Cancelled())
 }
 
 func (q *request) settlements(all []settlement, status mpi.Status) []settlement {
@@ -196,6 +203,6 @@ func peek(c *call) {
 	status, done := c.world.Peek(q.handle)
 	if c.give(truth(done)); done {
 		c.settle(q.settlements(nil, status))
-		c.giveStatuses(encode(status, q.handle.Cancelled()))
+		c.giveStatuses(q.encode(status))
 	}
 }

@@ -38,6 +38,7 @@ type session struct {
 	attributes             map[attribute]int
 	names                  map[int64]string
 	attached               [2]int // the address and size of the buffer for Bsend
+	graphs                 map[*mpi.Comm]*graph
 	allocated              map[int]bool
 	sending, receiving     loans
 	mirrors                []*mirror
@@ -55,7 +56,7 @@ const (
 
 func newSession(j *job, r *fabric.Rank, p *process) *session {
 	s := &session{job: j, rank: r, world: mpi.World(r), process: p, made: firstMade, names: map[int64]string{}, allocated: map[int]bool{}}
-	s.objects, s.attributes = map[int64]any{commWorld: s.world}, map[attribute]int{}
+	s.objects, s.attributes, s.graphs = map[int64]any{commWorld: s.world}, map[attribute]int{}, map[*mpi.Comm]*graph{}
 	r.Source = s
 	return s
 }
@@ -75,6 +76,7 @@ func (s *session) run() {
 	defer func() {
 		s.errors = s.readErrors()
 		s.process.close()
+		s.closeFiles()
 	}()
 	s.batch.Add(wire.Limits, nil, int64(s.MaxCPU), int64(s.MaxMemory), s.maxOutput())
 	s.resume(0)

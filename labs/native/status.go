@@ -25,22 +25,24 @@ func (c *call) giveStatuses(statuses ...status) {
 }
 
 func init() {
-	const parameters, attach = "const MPI_Status *status, MPI_Datatype datatype, int *count", "attach(status, 1, sizeof *status)"
-	// counting's unit is the bytes of one of the things that it counts.
-	counting := func(unit func(t *typeObject) (bytes, things int)) func(*call) {
-		return func(c *call) {
-			size := c.array(c.take(), 3, wordSize)[2]
-			switch bytes, things := unit(c.datatype()); {
-			case bytes == 0:
-				c.give(0)
-			case size*things%bytes != 0:
-				c.give(undefined)
-			default:
-				c.give(size * things / bytes)
-			}
-		}
-	}
-	define("Get_count", parameters, local, counting(func(t *typeObject) (int, int) { return t.Size, 1 })).attach = attach
-	define("Get_elements", parameters, local, counting(func(t *typeObject) (int, int) { return t.Size, t.Elements })).attach = attach
+	const parameters, attach = "const MPI_Status *status, MPI_Datatype datatype, ", "attach(status, 1, sizeof *status)"
+	define("Get_count", parameters+"int *count", local, func(c *call) { c.give(c.tallyOf(false)) }).attach = attach
+	define("Get_elements", parameters+"int *count", local, func(c *call) { c.give(c.tallyOf(true)) }).attach = attach
+	define("Get_elements_x", parameters+"MPI_Count *count", local, func(c *call) { c.giveWord(c.tallyOf(true)) }).attach = attach
 	define("Test_cancelled", "const MPI_Status *status, int *flag", local, func(c *call) { c.give(c.ints(4)[3]) }).attach = attach
+}
+
+// tallyOf takes a status and a datatype, and counts the items of that type, or else their elements.
+func (c *call) tallyOf(elements bool) int {
+	size, t := c.array(c.take(), 3, wordSize)[2], c.datatype()
+	if elements {
+		size *= t.Elements
+	}
+	switch {
+	case t.Size == 0:
+		return 0
+	case size%t.Size != 0:
+		return undefined
+	}
+	return size / t.Size
 }

@@ -3,7 +3,6 @@ package native
 import (
 	"slices"
 
-	"fabriclab/engine/trace"
 	"fabriclab/labs/native/datatype"
 )
 
@@ -42,22 +41,24 @@ func init() {
 	})
 	define("Type_free", "MPI_Datatype *datatype", local, func(c *call) { free[*typeObject](c, datatypeKind) })
 	defineTypeQueries()
-	definePacking()
 }
 
 func defineTypeQueries() {
 	define("Type_size", "MPI_Datatype datatype, int *size", local, func(c *call) { c.give(c.datatype().Size) })
+	define("Type_size_x", "MPI_Datatype datatype, MPI_Count *size", local, func(c *call) { c.giveWord(c.datatype().Size) })
 	define("Type_extent", "MPI_Datatype datatype, MPI_Aint *extent", local, func(c *call) { c.giveWord(c.datatype().Extent) })
-	define("Type_get_extent", "MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent", local, func(c *call) {
-		t := c.datatype()
-		c.giveWord(t.Lower)
-		c.giveWord(t.Extent)
-	})
-	define("Type_get_true_extent", "MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent", local, func(c *call) {
-		span := datatype.Span(c.datatype().Runs)
-		c.giveWord(span.At)
-		c.giveWord(span.Size)
-	})
+	for suffix, bounds := range map[string]string{"": "MPI_Aint *lb, MPI_Aint *extent", "_x": "MPI_Count *lb, MPI_Count *extent"} {
+		define("Type_get_extent"+suffix, "MPI_Datatype datatype, "+bounds, local, func(c *call) {
+			t := c.datatype()
+			c.giveWord(t.Lower)
+			c.giveWord(t.Extent)
+		})
+		define("Type_get_true_extent"+suffix, "MPI_Datatype datatype, "+bounds, local, func(c *call) {
+			span := datatype.Span(c.datatype().Runs)
+			c.giveWord(span.At)
+			c.giveWord(span.Size)
+		})
+	}
 	defineNaming("Type", "MPI_Datatype datatype", func(c *call) string { return c.datatype().name })
 }
 
@@ -82,21 +83,12 @@ func (c *call) vector(inBytes bool) {
 	})
 }
 
-func (c *call) lengths(count int) []int {
-	a := c.take()
-	lengths := c.array(a, count, intSize)
-	for _, length := range lengths {
-		c.countOf(argument{int64(length), a.index})
-	}
-	return lengths
-}
-
 func (c *call) indexed(oneLength, inBytes bool) {
 	count, lengths, size := c.count(), []int(nil), intSize
 	if oneLength {
 		lengths = []int{c.count()}
 	} else {
-		lengths = c.lengths(count)
+		lengths = c.counts(c.take(), count)
 	}
 	if inBytes {
 		size = wordSize
@@ -109,7 +101,7 @@ func (c *call) indexed(oneLength, inBytes bool) {
 
 func structure(c *call) {
 	count := c.count()
-	lengths, displacements, handles := c.lengths(count), c.array(c.take(), count, wordSize), c.take()
+	lengths, displacements, handles := c.counts(c.take(), count), c.array(c.take(), count, wordSize), c.take()
 	var types []*typeObject
 	var base *typeObject
 	for i, handle := range c.array(handles, count, wordSize) {
@@ -145,37 +137,4 @@ func subarray(c *call) {
 	t, err := old.Subarray(sizes, lengths, starts)
 	c.check(err)
 	c.giveNew(datatypeKind, &typeObject{Type: t, makeup: old.makeup})
-}
-
-func definePacking() {
-	define("Pack", "const void *inbuf, int incount, MPI_Datatype datatype, void *packed, int size, int *position, MPI_Comm comm", local, func(c *call) {
-		data := c.in(c.region(c.triple(), 1))
-		c.write(c.packed(c.triple(), data.Size()), data.Bytes())
-		c.comm()
-	}).attach = "attach(inbuf, incount, size_of(datatype)) & attach(position, 1, sizeof *position)"
-	define("Unpack", "const void *packed, int size, int *position, void *outbuf, int outcount, MPI_Datatype datatype, MPI_Comm comm", local, func(c *call) {
-		from, data := c.triple(), c.out(c.region(c.triple(), 1))
-		copy(data.Bytes(), c.read(c.packed(from, data.Size())))
-		c.deliver(c.uses, whole)
-		c.comm()
-	}).attach = "attach(position, 1, sizeof *position)"
-	define("Pack_size", "int incount, MPI_Datatype datatype, MPI_Comm comm, int *size", local, func(c *call) {
-		size := c.count() * c.datatype().Size
-		c.comm()
-		c.give(size)
-	})
-}
-
-// packed moves a position on, and returns the bytes that it passes. The triple is a buffer, its size and the position.
-func (c *call) packed(t triple, size int) []datatype.Run {
-	room, position := c.countOf(t.count), c.array(t.datatype, 1, intSize)[0]
-	if position < 0 || position+size > room {
-		c.fail(trace.Truncation, "start the position at 0, and size the buffer with MPI_Pack_size",
-			"needs %d bytes at position %d of a buffer that has %d", size, position, room)
-	}
-	if size == 0 {
-		return nil
-	}
-	c.store(t.datatype, intSize, position+size)
-	return []datatype.Run{{At: c.pointerOf(t.address) + position, Size: size}}
 }

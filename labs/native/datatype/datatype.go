@@ -164,6 +164,17 @@ func Prefix(runs []Run, size int) []Run {
 	return runs
 }
 
+// After returns the runs without their first size bytes, and may change them.
+func After(runs []Run, size int) []Run {
+	for len(runs) > 0 && size >= runs[0].Size {
+		size, runs = size-runs[0].Size, runs[1:]
+	}
+	if len(runs) > 0 {
+		runs[0] = Run{runs[0].At + size, runs[0].Size - size}
+	}
+	return runs
+}
+
 // Sorted returns the runs by position, sharing them if they already are.
 func Sorted(runs []Run) []Run {
 	byPosition := func(a, b Run) int { return cmp.Compare(a.At, b.At) }

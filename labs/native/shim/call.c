@@ -86,6 +86,11 @@ static void pass_time(const char *name, void *caller, double seconds) {
 
 void lab_compute(double seconds) { pass_time("lab_compute", __builtin_return_address(0), seconds); }
 
+int MPI_Is_thread_main(int *flag) {
+  *flag = pthread_equal(pthread_self(), main_thread) != 0;
+  return MPI_SUCCESS;
+}
+
 /* A rank sleeps in simulated time; its other threads and children really sleep. */
 static int doze(void *caller, time_t seconds, long nanoseconds) {
   if (getpid() == process && pthread_equal(pthread_self(), main_thread) && !inside) {

@@ -22,6 +22,7 @@ extern "C" {
 typedef struct lab_comm *MPI_Comm;
 typedef struct lab_datatype *MPI_Datatype;
 typedef struct lab_errhandler *MPI_Errhandler;
+typedef struct lab_file *MPI_File;
 typedef struct lab_group *MPI_Group;
 typedef struct lab_info *MPI_Info;
 typedef struct lab_op *MPI_Op;
@@ -42,6 +43,8 @@ typedef struct MPI_Status {
 #define MPI_STATUSES_IGNORE ((MPI_Status *)0)
 #define MPI_BOTTOM ((void *)0)
 #define MPI_IN_PLACE ((void *)1)
+#define MPI_UNWEIGHTED ((int *)2)
+#define MPI_WEIGHTS_EMPTY ((int *)3)
 #define MPI_COMM_NULL_COPY_FN ((void *)0)
 #define MPI_COMM_NULL_DELETE_FN ((void *)0)
 #define MPI_WIN_NULL_COPY_FN ((void *)0)
@@ -51,6 +54,8 @@ typedef struct MPI_Status {
 
 /* Spends simulated time. All other computation is free. */
 void lab_compute(double seconds);
+
+int MPI_Is_thread_main(int *flag);
 
 /* Tells the next call where it stands, and the type and size of its first two buffers. */
 void lab_at(const char *file, int line, const char *function, int type, size_t room, int type2, size_t room2);

@@ -60,6 +60,13 @@ static void answer_apply(const char *words, const char *operands, size_t size) {
   free(inout);
 }
 
+static void answer_directory(void) {
+  char path[FIRST_PAGE];
+  size_t size = getcwd(path, sizeof path) ? strlen(path) : 0;
+  put_header(ANSWER, 0, size);
+  put(path, size);
+}
+
 /* Does what lab asks until it lets the program go on, and returns the call's result. */
 static int64_t serve(void) {
   static struct bytes in;
@@ -94,6 +101,9 @@ static int64_t serve(void) {
       }
       case COMPARE:
         answer_compare(words, h.words);
+        break;
+      case DIRECTORY:
+        answer_directory();
         break;
       case RELEASE:
         free((void *)word(words, 0));

@@ -46,6 +46,13 @@ int main(int argc, char **argv) {
   } CASE("tag") {
     if (rank) MPI_Send(a, 1, MPI_INT, 0, 1, WORLD);
     else MPI_Recv(a, 1, MPI_INT, 1, 2 - fixed, WORLD, MPI_STATUS_IGNORE); // tag: deadlock: lies unmatched
+  } CASE("near-miss") {
+    if (rank) MPI_Send(a, 1, MPI_INT, 0, 1, WORLD); // near-miss: deadlock: lies unmatched
+    else MPI_Recv(a, 1, MPI_INT, 1, 2 - fixed, WORLD, MPI_STATUS_IGNORE);
+  } CASE("started") {
+    MPI_Irecv(a, 1, MPI_INT, peer, 0, WORLD, &q); // started: deadlock: as started at
+    if (fixed) MPI_Send(b, 1, MPI_INT, peer, 0, WORLD);
+    MPI_Wait(&q, MPI_STATUS_IGNORE);
   } CASE("barrier") {
     if (rank) MPI_Recv(a, 1, MPI_INT, 0, 1, WORLD, MPI_STATUS_IGNORE);
     if (!rank && fixed) MPI_Send(a, 1, MPI_INT, 1, 1, WORLD);
@@ -85,6 +92,8 @@ int main(int argc, char **argv) {
     else MPI_Recv(large, 2, fixed ? MPI_INT : MPI_DOUBLE, 1, 0, WORLD, MPI_STATUS_IGNORE);
   } CASE("declared") {
     MPI_Bcast(a, 2, fixed ? MPI_INT : MPI_FLOAT, 0, WORLD); // declared: type-mismatch: a buffer of int
+  } CASE("characters") {
+    MPI_Bcast(a, fixed ? sizeof a : 100, MPI_CHAR, 0, WORLD); // characters: type-mismatch: describes it as MPI_CHAR
   } CASE("fields") {
     type = record(rank && !fixed);
     if (rank) MPI_Send(large, 3, type, 0, 0, WORLD); // fields: type-mismatch: sends {1 float32, 2 int32} at
@@ -167,6 +176,22 @@ int main(int argc, char **argv) {
     MPI_Put(&rank, 1, MPI_INT, 0, fixed * rank, 1, MPI_INT, win); // race: rdma-race: bytes
     MPI_Win_fence(0, win);
     MPI_Win_free(&win);
+  } CASE("unattached") {
+    MPI_Win_create_dynamic(MPI_INFO_NULL, MPI_COMM_SELF, &win);
+    MPI_Win_attach(win, a, sizeof a);
+    MPI_Win_fence(0, win);
+    MPI_Put(&rank, 1, MPI_INT, 0, fixed ? (MPI_Aint)a : 0, 1, MPI_INT, win); // unattached: bad-argument: has not attached
+    MPI_Win_fence(0, win);
+  } CASE("nodes") {
+    MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comm);
+    MPI_Win_allocate_shared(4, 4, MPI_INFO_NULL, fixed ? comm : WORLD, a, &win); // nodes: bad-argument: on different nodes
+  } CASE("edge") {
+    MPI_Graph_create(WORLD, 2, (int[]){1, 2}, (int[]){2 - fixed, 0}, 0, &comm); // edge: bad-argument: names node 2
+  } CASE("file") {
+    MPI_File file;
+    MPI_File_open(WORLD, __FILE__, MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+    if (rank || fixed) MPI_File_read_all(file, a, 1, MPI_INT, MPI_STATUS_IGNORE); // file: collective-mismatch: rank 0: File_close
+    MPI_File_close(&file);
   } CASE("segfault") {
     MPI_Barrier(WORLD);
     *(fixed ? a : (int *)NULL) = 1; // segfault: crash: after its Barrier

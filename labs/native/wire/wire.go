@@ -27,7 +27,7 @@ const (
 	Call Kind = iota + 1
 	// Memory has an address and the bytes there, as they were at the latest Call. It saves a Read.
 	Memory
-	// Answer ends the batch that follows a Read, an Apply, an Allocate or a Compare.
+	// Answer ends the batch that follows a question: a Read, an Apply, an Allocate, a Compare or a Directory.
 	Answer
 	// Ending has a Cause, its detail, and the code addresses of the stack. The process then ends.
 	Ending
@@ -53,6 +53,8 @@ const (
 	// Compare has triples of an address, a size, and the address of a copy, which it brings up to date.
 	// The answer is each ComparedBlock that differed, after its triple's index and its offset, of 64 bits each.
 	Compare
+	// Directory asks for the rank's working directory.
+	Directory
 )
 
 // ComparedBlock is the bytes that a Compare takes together; the last block may be shorter.

@@ -1,0 +1,50 @@
+package native
+
+import "fabriclab/fabric"
+
+// layout is a v-form's buffer, counts, displacements and datatype as they were passed.
+type layout struct{ address, counts, displacements, datatype argument }
+
+func (c *call) layout() layout { return layout{c.take(), c.take(), c.take(), c.take()} }
+
+// blocks is a region of one block for each peer.
+type blocks struct {
+	region
+	shapes []fabric.Buffer
+}
+
+func (c *call) blocks(l layout, peers int) blocks {
+	b, displacements := blocks{region: c.emptyRegion(l.address)}, c.array(l.displacements, peers, intSize)
+	for peer, count := range c.counts(l.counts, peers) {
+		t := c.committed(l.datatype)
+		c.addBlock(&b, displacements[peer]*t.Extent, count, t)
+	}
+	return b
+}
+
+// typedBlocks is blocks that each have their own datatype, and a displacement in bytes that is an integer of some size.
+func (c *call) typedBlocks(l layout, peers, size int) blocks {
+	b, displacements, types := blocks{region: c.emptyRegion(l.address)}, c.array(l.displacements, peers, size), c.array(l.datatype, peers, wordSize)
+	for peer, count := range c.counts(l.counts, peers) {
+		if count == 0 {
+			b.shapes = append(b.shapes, fabric.Buffer{})
+		} else {
+			c.addBlock(&b, displacements[peer], count, c.committed(argument{int64(types[peer]), l.datatype.index}))
+		}
+	}
+	return b
+}
+
+func (c *call) addBlock(b *blocks, offset, count int, t *typeObject) {
+	c.extend(&b.region, offset, count, t)
+	b.shapes = append(b.shapes, fabric.Phantom(t.Element, count*t.Size/t.Element.Size()))
+}
+
+func (b blocks) cut(all fabric.Buffer) []fabric.Buffer {
+	parts, at := make([]fabric.Buffer, len(b.shapes)), 0
+	for i, shape := range b.shapes {
+		parts[i] = all.Slice(at, at+shape.Size())
+		parts[i].Type, at = shape.Type, at+shape.Size()
+	}
+	return parts
+}
