@@ -127,6 +127,10 @@ func (c cache) kit(cc compiler) (string, error) {
 	return c.entry(cc.identity()+header()+shim(), func(folder string) error {
 		source := filepath.Join(folder, "shim.c")
 		err := errors.Join(os.WriteFile(filepath.Join(folder, "mpi.h"), []byte(header()), 0o600), os.WriteFile(source, []byte(shim()), 0o600))
+		// Some programs include the header by the folder that their distribution puts it in.
+		for _, name := range []string{"mpi", "mpich", "openmpi"} {
+			err = errors.Join(err, os.Symlink(".", filepath.Join(folder, name)))
+		}
 		if err == nil {
 			_, err = cc.run("-O1", "-w", "-fPIC", "-pthread", "-I", folder, "-x", "c", "-c", source, "-o", filepath.Join(folder, "shim.o"))
 		}

@@ -16,6 +16,8 @@ import (
 var (
 	mpiName       = regexp.MustCompile(`\bP?MPIX?_\w+`)
 	noMain        = regexp.MustCompile(`undefined (reference to .main'|symbol: main\n)|"_main", referenced`)
+	cxxBindings   = regexp.MustCompile(`'MPI' (has not been declared|does not name|is not a namespace)|undeclared identifier 'MPI'`)
+	openMP        = regexp.MustCompile(`undefined (reference to|symbol:) .?omp_`)
 	undefinedName = regexp.MustCompile(`undefined (reference to|symbol:)|Undefined symbols`)
 	// unknownName is how gcc, clang and their linkers say that a name does not exist.
 	unknownName = regexp.MustCompile(`(?m)(?:undefined (?:reference to|symbol:)|error: .*(?:unknown type name|undeclared identifier|undeclared function|declaration of function)) .?(P?MPIX?_\w+)` +
@@ -29,6 +31,12 @@ func explain(sources []string, failure error) error {
 	}
 	if noMain.MatchString(failure.Error()) {
 		return input.Errorf(sources[0], 0, "there is no main function; run the file that has it, and add the others with --source")
+	}
+	if cxxBindings.MatchString(failure.Error()) {
+		return input.Errorf(sources[0], 0, "the MPI:: classes were removed in MPI 3, and lab's MPI does not have them; call the C functions, such as MPI_Comm_rank")
+	}
+	if openMP.MatchString(failure.Error()) {
+		return input.Errorf(sources[0], 0, "the program uses OpenMP; add --cflags=-fopenmp")
 	}
 	name := ""
 	if match := unknownName.FindStringSubmatch(failure.Error()); match != nil {

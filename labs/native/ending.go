@@ -70,7 +70,7 @@ func (s *session) conclude() {
 	case state == nil || !state.Exited():
 		s.crash(nil, "something outside the program ended it, perhaps for want of memory", "is ended (%v)", state)
 	case state.ExitCode() != 0:
-		s.crash(nil, "a status other than 0 says that the program failed; what it printed may say why", "exits with status %d", state.ExitCode())
+		s.crash(nil, "a status other than 0 says that the program failed; what it printed may say why, or else see that main returns int", "exits with status %d", state.ExitCode())
 	case s.stage == running:
 		s.crash(nil, "every rank must call MPI_Finalize, on every path out of the program", "leaves without MPI_Finalize")
 	}

@@ -160,12 +160,14 @@ func TestEachMistakeGetsItsKindAndLineAndItsRepairNone(t *testing.T) {
 	}
 }
 
-func TestARunGoesOnAfterAWrongTypeOfTheRightSize(t *testing.T) {
+func TestAnEnumIsAnIntAndAWrongSignDoesNotEndTheRun(t *testing.T) {
 	source := write(t, t.TempDir(), "sign.c", `#include <mpi.h>
 #include <stdio.h>
 int main(int argc, char **argv) {
   unsigned n = 7;
+  enum { RED, BLUE } color = BLUE;
   MPI_Init(&argc, &argv);
+  MPI_Bcast(&color, 1, MPI_INT, 0, MPI_COMM_WORLD);
   MPI_Allreduce(MPI_IN_PLACE, &n, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   printf("%u", n);
   return MPI_Finalize();
@@ -220,14 +222,20 @@ func TestWhatDoesNotCompileIsNamed(t *testing.T) {
 		"MPI_Comm_spawn(0);": "bad.c:3: lab's MPI does not have MPI_Comm_spawn",
 		"MPI_Message m;":     "bad.c:3: lab's MPI does not have MPI_Message",
 		"MPI_Barier(0);":     "the nearest name is MPI_Barrier",
-		"int n = 1 +;":       "does not compile",
-		"int f(void); f();":  "other files with --source",
-		"MPI_Send(0, 1);":    "too few arguments",
+		"int omp_get_thread_num(void); omp_get_thread_num();": "--cflags=-fopenmp",
+		"int n = 1 +;":      "does not compile",
+		"int f(void); f();": "other files with --source",
+		"MPI_Send(0, 1);":   "too few arguments",
 	} {
 		_, err := scenario.Scenario{Program: write(t, t.TempDir(), "bad.c", "#include <mpi.h>\nint main(void) {\n"+body+"\n}\n")}.Plan()
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", body, err, want)
 		}
+	}
+	fabrictest.Tool(t, "c++")
+	classes := scenario.Scenario{Program: write(t, t.TempDir(), "old.cpp", "#include <openmpi/mpi.h>\nint main() { MPI::Init(); }\n")}
+	if _, err := classes.Plan(); err == nil || !strings.Contains(err.Error(), "call the C functions") {
+		t.Errorf("the C++ classes give %v", err)
 	}
 	t.Setenv("CC", "no-such-compiler")
 	if _, err := (scenario.Scenario{Program: "testdata/mistakes.c"}).Plan(); err == nil || !strings.Contains(err.Error(), "needs a compiler") {

@@ -73,7 +73,7 @@ void lab_at(const char *file, int line, const char *function, int type, size_t r
 #define LAB_UNSIGNED(type) (sizeof(type) == 8 ? LAB_UINT64 : LAB_UINT32)
 #define LAB_TYPES(X) \
   X(short, LAB_INT16) X(int, LAB_INT32) X(long, LAB_SIGNED(long)) X(long long, LAB_INT64) \
-  X(unsigned short, LAB_UINT16) X(unsigned, LAB_UINT32) X(unsigned long, LAB_UNSIGNED(long)) \
+  X(unsigned short, LAB_UINT16) X(unsigned long, LAB_UNSIGNED(long)) \
   X(unsigned long long, LAB_UINT64) X(float, LAB_FLOAT32) X(double, LAB_FLOAT64)
 
 #define LAB_POINTERS (-1)
@@ -84,12 +84,15 @@ template <class T> char (&lab_type_of(T))[2];
 template <class T> char (&lab_type_of(T **))[LAB_POINTERS + 2];
 #define LAB_OVERLOAD(type, code) char (&lab_type_of(type *))[code + 2]; char (&lab_type_of(const type *))[code + 2]; \
   template <size_t N> char (&lab_type_of(type (*)[N]))[code + 2];
-LAB_TYPES(LAB_OVERLOAD)
+LAB_TYPES(LAB_OVERLOAD) LAB_OVERLOAD(unsigned, LAB_UINT32)
 }
 #define LAB_TYPE_OF(buffer) ((int)sizeof(lab_type_of(buffer)) - 2)
 #else
+/* The program's enums are compatible with unsigned, yet rightly sent as MPI_INT. This matches unsigned and not them. */
+typedef enum { LAB_WIDE = 0x7fffffff } lab_unsigned;
 #define LAB_ASSOCIATION(type, code) type *: code, const type *: code, type (*)[]: code, type **: LAB_POINTERS,
-#define LAB_TYPE_OF(buffer) (__extension__ _Generic((buffer), LAB_TYPES(LAB_ASSOCIATION) char **: LAB_POINTERS, default: 0))
+#define LAB_TYPE_OF(buffer) (__extension__ _Generic((buffer), LAB_TYPES(LAB_ASSOCIATION) \
+  lab_unsigned *: LAB_UINT32, lab_unsigned (*)[]: LAB_UINT32, unsigned **: LAB_POINTERS, char **: LAB_POINTERS, default: 0))
 #endif
 
 #define LAB_BUFFER(buffer) LAB_TYPE_OF(buffer), __builtin_object_size(buffer, 0)
