@@ -12,7 +12,6 @@ type Line struct {
 // parked is a line's waiters behind its leader. Most come in ticket order, and skip the heap.
 type parked struct {
 	inOrder run
-	last    Ticket
 	rest    heap
 }
 
@@ -36,9 +35,9 @@ func (l *Line) contend(s *Sim, h Handler, ticket Ticket, free Time) bool {
 	if l.parked == nil {
 		l.parked = new(parked)
 	}
-	if p, waiter := l.parked, (event{key{ticket: ticket}, h}); p.inOrder.length == 0 || ticket > p.last {
-		*p.inOrder.extend() = waiter
-		p.last = ticket
+	if p, waiter := l.parked, (event{key{ticket: ticket}, h}); ticket > p.inOrder.tail.ticket {
+		p.inOrder.compact()
+		p.inOrder.add(waiter)
 	} else {
 		p.rest.push(waiter)
 	}
@@ -59,13 +58,12 @@ func (l *Line) promote(s *Sim, free Time) {
 	l.leader = 0
 	var next event
 	switch p := l.parked; {
-	case p == nil || p.inOrder.length+len(p.rest) == 0:
+	case p == nil || p.inOrder.length()+len(p.rest) == 0:
 		return
-	case p.inOrder.length == 0 || len(p.rest) > 0 && p.rest[0].ticket < p.inOrder.peek().ticket:
+	case p.inOrder.length() == 0 || len(p.rest) > 0 && p.rest[0].ticket < p.inOrder.events[p.inOrder.next].ticket:
 		next = p.rest.pop()
 	default:
-		next = *p.inOrder.peek()
-		p.inOrder.drop()
+		next = p.inOrder.take()
 	}
 	l.leader = next.ticket
 	s.Requeue(free, next.ticket, next.handler)

@@ -1,6 +1,9 @@
 package engine
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Ticket is a place in line. Of two events at one time, the lower ticket goes
 // first, and work that has to wait keeps the ticket that it started with.
@@ -22,7 +25,9 @@ type key struct {
 
 // before breaks ties by ticket, so a replay never depends on the queue's layout.
 func (a key) before(b key) bool {
-	return a.at < b.at || a.at == b.at && a.ticket < b.ticket
+	_, borrow := bits.Sub64(uint64(a.ticket), uint64(b.ticket), 0)
+	_, borrow = bits.Sub64(uint64(a.at), uint64(b.at), borrow)
+	return borrow != 0
 }
 
 var never = key{at: math.MaxInt64}
@@ -38,17 +43,18 @@ const runCount = 4
 // ascending sequences; each is kept as a sorted run, where adding and removing
 // cost O(1) and touch memory in order. Only the stragglers go through a heap.
 type queue struct {
+	runs [runCount]run
+	rest heap
 	// heads holds each run's first key, then the heap's; never when empty.
 	heads [runCount + 1]key
-	tails [runCount]key
-	runs  [runCount]run
-	rest  heap
-	first int // the least of the heads
-	used  int // heads from here on are all never
+	first uint // the least of the heads
+	used  uint // heads from here on are all never
+	// second is the least of the other heads. Up to it, the first run goes on without a search.
+	second key
 }
 
 func newQueue() queue {
-	var q queue
+	q := queue{second: never}
 	for i := range q.heads {
 		q.heads[i] = never
 	}
@@ -56,101 +62,104 @@ func newQueue() queue {
 }
 
 func (q *queue) push(at key, h Handler) {
-	e := event{at, h}
-	i := 0
-	for i < runCount && e.before(q.tails[i]) {
-		i++
-	}
-	if i == runCount {
-		q.rest.push(e)
-	} else {
-		r := &q.runs[i]
-		*r.extend() = e
-		q.tails[i] = e.key
-	}
-	if e.before(q.heads[i]) {
-		if q.heads[i] = e.key; e.before(q.heads[q.first]) {
-			q.first = i
+	for i := range uint(runCount) {
+		if r := &q.runs[i]; !at.before(r.tail) {
+			if len(r.events) == 0 {
+				q.lower(i, at)
+			} else if len(r.events) == cap(r.events) {
+				r.compact()
+			}
+			r.add(event{at, h})
+			return
 		}
-		q.used = max(q.used, i+1)
 	}
+	q.rest.push(event{at, h})
+	if at.before(q.heads[runCount]) {
+		q.lower(runCount, at)
+	}
+}
+
+// lower gives a run, or the heap, an earlier head.
+func (q *queue) lower(i uint, head key) {
+	if leader := q.heads[q.first]; i != q.first && head.before(leader) {
+		q.first, q.second = i, leader
+	} else if i != q.first && head.before(q.second) {
+		q.second = head
+	}
+	q.heads[i], q.used = head, max(q.used, i+1)
 }
 
 // pop returns a nil handler when the queue is empty.
-func (q *queue) pop() (popped key, h Handler) {
-	i := q.first
-	if popped = q.heads[i]; popped.at == never.at {
-		return popped, nil
-	}
-	q.heads[i] = never
-	if i == runCount {
-		if h = q.rest.pop().handler; len(q.rest) > 0 {
-			q.heads[i] = q.rest[0].key
+func (q *queue) pop() (popped event) {
+	i, head := q.first, never
+	if i >= runCount {
+		if popped = q.rest.pop(); len(q.rest) > 0 {
+			head = q.rest[0].key
 		}
-	} else {
-		r := &q.runs[i]
-		if h = r.peek().handler; r.drop() {
-			q.heads[i] = r.peek().key
-			if r.length > uncached {
-				r.prefetch()
-			}
-		} else {
-			q.tails[i] = key{}
+	} else if r := &q.runs[i]; len(r.events) == 0 {
+		return popped
+	} else if popped = r.take(); len(r.events) > 0 {
+		head = r.events[r.next].key
+		if r.length() > uncached {
+			r.prefetch()
 		}
 	}
+	if q.heads[i] = head; !head.before(q.second) {
+		q.elect()
+	}
+	return popped
+}
+
+func (q *queue) elect() {
 	for q.used > 1 && q.heads[q.used-1].at == never.at {
 		q.used--
 	}
-	for other := range q.heads[:q.used] {
-		if q.heads[other].before(q.heads[i]) {
-			i = other
+	first, least, second := uint(0), q.heads[0], never
+	for i := uint(1); i < q.used; i++ {
+		if head := q.heads[i]; head.before(least) {
+			first, least, second = i, head, least
+		} else if head.before(second) {
+			second = head
 		}
 	}
-	q.first = i
-	return popped, h
+	q.first, q.second = first, second
 }
 
-// run is a FIFO in a ring whose size is a power of two.
+// run is a FIFO of events in ascending order. When it is empty, so is its slice.
 type run struct {
-	ring          []event
-	first, length int
+	events []event
+	next   int
+	tail   key
 }
 
-func (r *run) peek() *event { return &r.ring[r.first] }
+func (r *run) length() int { return len(r.events) - r.next }
 
-// extend returns a new last place.
-func (r *run) extend() *event {
-	if r.length == len(r.ring) {
-		r.grow()
+func (r *run) add(e event) { r.events, r.tail = append(r.events, e), e.key }
+
+func (r *run) take() event {
+	e := r.events[r.next]
+	if r.next++; r.next == len(r.events) {
+		*r = run{events: r.events[:0]}
 	}
-	r.length++
-	return &r.ring[(r.first+r.length-1)&(len(r.ring)-1)]
+	return e
 }
 
-// drop removes the first event, and reports whether any remain.
-func (r *run) drop() bool {
-	r.first = (r.first + 1) & (len(r.ring) - 1)
-	r.length--
-	return r.length > 0
+// compact reuses the room of the events that are gone, if they are the most.
+func (r *run) compact() {
+	if r.next > r.length() {
+		r.events, r.next = r.events[:copy(r.events, r.events[r.next:])], 0
+	}
 }
 
 // uncached is the length of a run whose handlers no longer fit in a processor's cache.
-const uncached = 4096
+const uncached = 256
 
 // prefetch warms a handler that is coming.
 func (r *run) prefetch() {
 	const ahead = 6
-	if h, ok := r.ring[(r.first+ahead)&(len(r.ring)-1)].handler.(Prefetcher); ok {
+	if h, ok := r.events[r.next+ahead].handler.(Prefetcher); ok {
 		h.Prefetch()
 	}
-}
-
-//go:noinline
-func (r *run) grow() {
-	ring := make([]event, max(4, 2*len(r.ring)))
-	copied := copy(ring, r.ring[r.first:])
-	copy(ring[copied:], r.ring[:r.first])
-	r.ring, r.first = ring, 0
 }
 
 // heap is a typed binary min-heap; container/heap would allocate per event.

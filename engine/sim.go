@@ -28,7 +28,7 @@ func (s *Sim) Fired() int64 { return s.fired }
 func (s *Sim) Pending() int {
 	pending := len(s.queue.rest)
 	for i := range s.queue.runs {
-		pending += s.queue.runs[i].length
+		pending += s.queue.runs[i].length()
 	}
 	return pending
 }
@@ -80,13 +80,13 @@ func (s *Sim) AfterEvent(h Handler) { s.epilogue = h }
 // Advance handles up to n events, and reports whether more may remain.
 func (s *Sim) Advance(n int) bool {
 	for ; n > 0 && !s.halted; n-- {
-		next, h := s.queue.pop()
-		if h == nil {
+		next := s.queue.pop()
+		if next.handler == nil {
 			return false
 		}
 		s.now, s.current = next.at, next.ticket
 		s.fired++
-		h.Fire()
+		next.handler.Fire()
 		if h := s.epilogue; h != nil {
 			s.epilogue = nil
 			h.Fire()
