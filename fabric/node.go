@@ -154,6 +154,9 @@ func (p *Port) cpuEnd(start, work engine.Time) engine.Time {
 	return start + work
 }
 
+// noisyEnd stays a call, so that cpuEnd can be inlined.
+//
+//go:noinline
 func (p *Port) noisyEnd(start, work engine.Time) engine.Time {
 	return p.rank.Fabric.noise.stretch(p.rank.ID, start, work)
 }

@@ -38,11 +38,13 @@ type thread struct {
 	ticket    engine.Ticket // the place in line that its resumption gave it
 	stopped   engine.Time   // when it last blocked, or finished
 	waiter    Waiter
+	errand    Errand
 	place     *trace.Place
 	call      string
 	spelling  string // see Spell
 	clock     Clock
 	output    []byte
+	job       Job
 }
 
 func (r *Rank) ownThread() {
@@ -124,8 +126,20 @@ func (r *Rank) Fire() {
 		r.record(trace.Wake, "")
 	}
 	r.waiter = nil
-	r.coroutine.Resume()
+	if r.errand == nil || !r.errand.Delays() {
+		r.errand = nil
+		r.coroutine.Resume()
+	}
 }
+
+// Errand is what a program would do first on waking. Left to the engine, it saves resuming the program just to pause again.
+type Errand interface {
+	// Delays reports whether it has started work, at the end of which it is asked again.
+	Delays() bool
+}
+
+// Leave gives the engine an errand for the end of the pause that must follow.
+func (r *Rank) Leave(errand Errand) { r.errand = errand }
 
 // Prefetch implements engine.Prefetcher.
 func (r *Rank) Prefetch() {
@@ -166,7 +180,7 @@ func (r *Rank) Suspend(w Waiter) {
 	}
 }
 
-// Pause gives up control. It must follow Suspend, or a SuspendWhileBusy that returned true.
+// Pause gives up control. It must follow Suspend, StartSpending, or a SuspendWhileBusy that returned true.
 func (r *Rank) Pause() { r.coroutine.Pause() }
 
 // Wake lets a blocked program go on, once its CPU is free. It does nothing to any other.
@@ -203,18 +217,28 @@ func (r *Rank) SuspendWhileBusy() bool {
 
 // Spend keeps the CPU busy. The text completes "Rank 0's CPU spends 5us ...".
 func (r *Rank) Spend(d engine.Time, reason trace.Reason, text string) {
-	if d == 0 {
-		return
+	if d > 0 {
+		r.StartSpending(d, reason, text)
+		r.Pause()
 	}
-	job := Job{Duration: d, Reason: reason, Text: text, Cause: r.cause, Ready: r.Now()}
-	for ticket := r.Ticket(); ; r.coroutine.Pause() {
-		if _, _, started := r.usual.TryWork(r, ticket, &job); started {
-			break
-		}
-		r.state = scheduled
+}
+
+// StartSpending is to Spend what Suspend is to Block.
+func (r *Rank) StartSpending(d engine.Time, reason trace.Reason, text string) {
+	r.state = scheduled
+	r.job = Job{Duration: d, Reason: reason, Text: text, Cause: r.cause, Ready: r.Now()}
+	r.tryJob(r.Ticket())
+}
+
+// spending is a rank in line for its CPU.
+type spending Rank
+
+func (s *spending) Fire() { (*Rank)(s).tryJob(s.Fabric.Sim.Current()) }
+
+func (r *Rank) tryJob(ticket engine.Ticket) {
+	if _, _, started := r.usual.TryWork((*spending)(r), ticket, &r.job); started {
+		r.schedule(0)
 	}
-	r.schedule(0)
-	r.Pause()
 }
 
 // Compute spends time on computation.

@@ -36,12 +36,12 @@ func (c *Comm) Connect(leader int, bridge *Comm, otherLeader, tag int) *Comm {
 // share is the simplest broadcast, which is enough for making a communicator.
 func (c *Comm) share(b fabric.Buffer, root int) {
 	if c.rank != root {
-		c.finish(c.receive(b, root, 0))
+		c.receive(b, root, 0).finish()
 		return
 	}
 	for peer := range c.size {
 		if peer != root {
-			c.finish(c.send(b, peer, 0, false))
+			c.send(b, peer, 0, false).finish()
 		}
 	}
 }

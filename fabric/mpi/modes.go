@@ -28,7 +28,7 @@ var modeNames = [...]struct{ blocking, nonblocking string }{
 // SendIn is a blocking send in any mode.
 func (c *Comm) SendIn(mode Mode, b fabric.Buffer, dest, tag int) {
 	c.enter(spelled(modeNames[mode].blocking, b.Type), dest, tag, b.Size())
-	c.finish(c.sendIn(mode, b, dest, tag))
+	c.sendIn(mode, b, dest, tag).finish()
 }
 
 func (c *Comm) sendIn(mode Mode, b fabric.Buffer, dest, tag int) *Request {

@@ -28,13 +28,13 @@ var Elastic = fabric.NewBuffer(fabric.Object, 0)
 // Send returns when b may be reused: at once up to the eager limit, and beyond it once the receiver has asked.
 func (c *Comm) Send(b fabric.Buffer, dest, tag int) {
 	c.enter("Send", dest, tag, b.Size())
-	c.finish(c.send(b, dest, tag, false))
+	c.send(b, dest, tag, false).finish()
 }
 
 // Ssend returns only once the receiver has asked for the message.
 func (c *Comm) Ssend(b fabric.Buffer, dest, tag int) {
 	c.enter("Ssend", dest, tag, b.Size())
-	c.finish(c.send(b, dest, tag, true))
+	c.send(b, dest, tag, true).finish()
 }
 
 // Isend starts a Send.
@@ -61,7 +61,7 @@ func (c *Comm) Issend(b fabric.Buffer, dest, tag int) *Request {
 // Recv fills b with the oldest message from source with tag.
 func (c *Comm) Recv(b fabric.Buffer, source, tag int) Status {
 	c.enter(spelled("Recv", b.Type), source, tag, b.Size())
-	return c.finish(c.receive(b, source, tag))
+	return c.receive(b, source, tag).finish()
 }
 
 // Irecv starts a Recv. Posting is free: a receive is paid for when it completes.
@@ -77,14 +77,19 @@ func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, 
 		c.ReportOverlap()
 	}
 	send := c.send(out, dest, sendTag, false)
-	receive := c.receive(in, source, receiveTag)
-	// This is await written out: each return after a switch of coroutines is mispredicted.
-	for waiting := c.endpoint.suspend(false, 2, []*Request{send, receive}); waiting; {
-		c.Pause()
-		waiting = (!send.done || !receive.done) && c.endpoint.suspend(true, 2, []*Request{send, receive})
+	if !send.done {
+		receive := c.receive(in, source, receiveTag)
+		c.endpoint.await(2, send, receive)
+		send.release()
+		return receive.retire()
 	}
-	send.release()
-	return receive.retire()
+	send.release() // The receive takes its memory, while that is in the cache.
+	q := c.receive(in, source, receiveTag)
+	// This is finish written out: each return after a switch of coroutines is mispredicted.
+	for waiting := q.suspend(); waiting; waiting = !q.done && q.suspend() {
+		c.Pause()
+	}
+	return q.retire()
 }
 
 // Probe waits for a message that Recv could take, and describes it.
@@ -235,11 +240,6 @@ func (c *Comm) handOver(q *Request) *Request {
 }
 
 var nicWait fabric.Waiter = fabric.Wait{For: "for its CPU and NIC to be free"}
-
-func (c *Comm) finish(q *Request) Status {
-	c.endpoint.await(1, q)
-	return q.retire()
-}
 
 // valueText names a special value that stands where it may not.
 func valueText(noun string, value int) string {

@@ -55,7 +55,7 @@ type Request struct {
 	sending, synchronous bool
 	elastic              bool // the receive takes a message of any size
 	staged               bool // the message came first, and was kept aside
-	started, done        bool
+	started, done, paid  bool
 	awaitsStart, awaited bool
 }
 
@@ -129,14 +129,59 @@ func (q *Request) pay() {
 }
 
 func (q *Request) settleUp() {
-	if r := q.endpoint.rank; q.endpoint.layer.dma && !q.sending {
-		overhead, copying := q.owed()
-		r.Spend(overhead, trace.Overhead, receivingText)
-		r.Spend(copying, trace.Copying, unstagingText)
+	for q.startPaying() {
+		q.endpoint.rank.Pause()
 	}
 	if q.clock != nil {
 		q.endpoint.rank.Observe(q.clock)
 	}
+}
+
+// startPaying starts on the next part of what is owed, and reports whether there was any.
+func (q *Request) startPaying() bool {
+	if q.paid && !q.staged {
+		return false
+	}
+	overhead, copying := q.owed()
+	switch r := q.endpoint.rank; {
+	case overhead > 0 && !q.paid:
+		r.StartSpending(overhead, trace.Overhead, receivingText)
+	case copying > 0:
+		r.StartSpending(copying, trace.Copying, unstagingText)
+		q.staged = false
+	default:
+		return false
+	}
+	q.paid = true
+	return true
+}
+
+// bill is the errand of paying for a receive, if it is complete.
+type bill Request
+
+func (b *bill) Delays() bool { return b.done && (*Request)(b).startPaying() }
+
+// finish blocks until the request is complete, and retires it.
+func (q *Request) finish() Status {
+	for waiting := q.suspend(); waiting; waiting = !q.done && q.suspend() {
+		q.endpoint.rank.Pause()
+	}
+	return q.retire()
+}
+
+// suspend reports whether the rank must pause before it retires the request: for that, or for its CPU.
+func (q *Request) suspend() bool {
+	e := q.endpoint
+	if !q.done {
+		q.awaited, e.awaited, e.waits = true, 1, append(e.waits[:0], q)
+		e.rank.Suspend(e)
+	} else if !e.rank.SuspendWhileBusy() {
+		return false
+	}
+	if e.layer.dma {
+		e.rank.Leave((*bill)(q))
+	}
+	return true
 }
 
 func (q *Request) release() {
@@ -147,32 +192,29 @@ func (q *Request) release() {
 
 // await blocks until at least count of the requests are complete.
 func (e *endpoint) await(count int, requests ...*Request) {
-	for resumed := false; e.suspend(resumed, count, requests); resumed = true {
-		e.rank.Pause()
+	if e.expect(count, requests) == 0 {
+		e.rank.Settle()
+	}
+	for e.awaited > 0 {
+		e.rank.Block(e)
+		e.expect(count, requests)
 	}
 }
 
-// suspend reports whether the rank must pause: for completions, or at first for its CPU.
-func (e *endpoint) suspend(resumed bool, count int, requests []*Request) bool {
+// expect marks the requests whose completion counts towards waking the rank, and returns how many more it needs.
+func (e *endpoint) expect(count int, requests []*Request) int {
 	for _, q := range requests {
 		if q.done {
 			count--
 		}
 	}
+	e.awaited, e.waits = int32(max(count, 0)), e.waits[:0]
 	for _, q := range requests {
-		q.awaited = count > 0 && !q.done
-	}
-	if count <= 0 {
-		return !resumed && e.rank.SuspendWhileBusy()
-	}
-	e.awaited, e.waits = int32(count), e.waits[:0]
-	for _, q := range requests {
-		if q.awaited {
+		if q.awaited = count > 0 && !q.done; q.awaited {
 			e.waits = append(e.waits, q)
 		}
 	}
-	e.rank.Suspend(e)
-	return true
+	return int(e.awaited)
 }
 
 // enter marks a call that completes requests, unless it is a detail of a collective that a user's program called.
@@ -185,8 +227,7 @@ func (q *Request) enter(name string) {
 // Wait blocks until the request is complete.
 func (q *Request) Wait() Status {
 	q.enter("Wait")
-	q.endpoint.await(1, q)
-	return q.retire()
+	return q.finish()
 }
 
 // Test completes the request if it can be, at the cost of one poll.
