@@ -55,7 +55,7 @@ func foldIn(c *mpi.Comm, call *Call, fold pattern.Fold) (int, fabric.Buffer) {
 		c.Send(call.Data, partner, tag)
 		return me, nothing
 	}
-	theirs := call.Data.Scratch(call.Data.Size())
+	theirs := call.spare()
 	if partner != pattern.None {
 		c.Recv(theirs, partner, tag)
 		merge(c, call.Op, call.Data, theirs, false)

@@ -56,6 +56,7 @@ type Call struct {
 	Root       int
 
 	radix, segment int
+	scratch        fabric.Buffer
 	// In a v-form, these say where each rank's block starts, and then where the last ends.
 	sendStarts, recvStarts []int
 	inPlace                bool // the rank's own block is already where it belongs
@@ -76,6 +77,14 @@ func (call *Call) keep(c *mpi.Comm, to, from fabric.Buffer) {
 	if !call.inPlace {
 		c.Copy(to, from)
 	}
+}
+
+// spare returns space for another vector like Data. A workload's calls share it.
+func (call *Call) spare() fabric.Buffer {
+	if call.scratch.Size() != call.Data.Size() {
+		call.scratch = call.Data.Scratch(call.Data.Size())
+	}
+	return call.scratch
 }
 
 // item returns the bytes within which Data must not be cut.

@@ -11,7 +11,7 @@ func linearReduce(c *mpi.Comm, call *Call) {
 		c.Send(call.Data, call.Root, tag)
 		return
 	}
-	theirs := call.Data.Scratch(call.Data.Size())
+	theirs := call.spare()
 	// Working outwards from the root keeps the ranks' order.
 	for rank := call.Root - 1; rank >= 0; rank-- {
 		c.Recv(theirs, rank, tag)

@@ -5,7 +5,7 @@ import "fabriclab/fabric/mpi"
 // recursiveDoublingScan swaps the totals of ever larger groups with partners one bit
 // apart, as an allreduce does. Only totals from lower ranks go into a rank's own result.
 func recursiveDoublingScan(c *mpi.Comm, call *Call) {
-	total, theirs := duplicate(call.Data), call.Data.Scratch(call.Data.Size())
+	total, theirs := duplicate(call.Data), call.spare()
 	empty := call.exclusive
 	for round, bit := 1, 1; bit < c.Size(); round, bit = round+1, 2*bit {
 		partner := c.Rank() ^ bit
