@@ -55,7 +55,7 @@ func newRun() *cobra.Command {
 func (o runOptions) files() []string { return []string{o.output, o.events, o.svg, o.trace, o.html} }
 
 func (o runOptions) run(cmd *cobra.Command, s scenario.Scenario) error {
-	plan, err := s.Plan()
+	plan, err := planWithRoom(s)
 	switch {
 	case err != nil:
 		return err
