@@ -33,7 +33,7 @@ func TestPage(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"five systems": testFiveSystems, "pointer": testPointer, "url": testURL, "form and comparison": testForm,
 		"class": testClass, "reconnect": testReconnect, "deadlock": testDeadlock, "export": testExport,
-		"demo": testDemo, "answers": testAnswers, "charts": testCharts, "course": testCourse,
+		"long array": testLongArray, "demo": testDemo, "answers": testAnswers, "charts": testCharts, "course": testCourse,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -239,6 +239,13 @@ func (p tab) checkDeadlock() {
 
 func testDeadlock(t *testing.T, browser context.Context) {
 	newTab(t, browser, serve(t, stuckSchedule(t), Options{}).URL).checkDeadlock()
+}
+
+func testLongArray(t *testing.T, browser context.Context) {
+	s := serve(t, scenario.Scenario{Program: "redistribute/direct", Ranks: 4, Params: []string{"length=40000"}}, Options{})
+	page := newTab(t, browser, fmt.Sprint(s.URL, "#step=", s.debugger.Cursor().Recording.Len()))
+	page.awaitText(".array .caption", "source array, first ")
+	page.await(`((runs) => runs > 400 && runs <= 768)(document.querySelectorAll(".strip .run").length)`)
 }
 
 func exported(t *testing.T, s scenario.Scenario) (link string, log *trace.Log) {

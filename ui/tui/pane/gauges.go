@@ -218,8 +218,9 @@ func ringLines(name canvas.Line, g trace.Reading, width int) []canvas.Line {
 // arrayLines lists the elements by their place in the whole array, each run after the rank that it started on.
 func arrayLines(name canvas.Line, g trace.Reading, element, width int) []canvas.Line {
 	const mostRows = 4
-	runs, next, count := canvas.Styled(canvas.Plain, "   "), 0, 0
-	for i, cell := range g.Cells {
+	runs, next, letters := canvas.Styled(canvas.Plain, "   "), 0, 0
+	for i := 0; i < len(g.Cells) && letters <= mostRows*width; i++ {
+		cell := g.Cells[i]
 		if cell.Key > next {
 			runs = runs.Add(canvas.Dim, strings.Repeat("_", min(cell.Key-next, 4))+" ")
 		}
@@ -242,12 +243,10 @@ func arrayLines(name canvas.Line, g trace.Reading, element, width int) []canvas.
 		if note != "" && (i+1 == len(g.Cells) || cellNote(g.Cells[i+1]) != note) {
 			runs = runs.Add(canvas.Dim, "]")
 		}
-		if runs, next = runs.Add(canvas.Plain, " "), cell.Key+cell.Count; !debugger.Left(cell) {
-			count += cell.Count
-		}
+		runs, next, letters = runs.Add(canvas.Plain, " "), cell.Key+cell.Count, letters+len(text)+1
 	}
 	if g.More == 0 {
-		name = name.Addf(canvas.Dim, "%d of %d", count, max(g.Capacity, next))
+		name = name.Add(canvas.Dim, occupancy(g))
 	}
 	if slices.ContainsFunc(g.Cells, func(c trace.Cell) bool { return c.Home != g.Rank }) {
 		name = name.Add(canvas.Dim, "  @ origin")
@@ -260,6 +259,16 @@ func arrayLines(name canvas.Line, g trace.Reading, element, width int) []canvas.
 		rows = append(rows[:mostRows-1], rows[mostRows-1].Add(canvas.Dim, "…"))
 	}
 	return append([]canvas.Line{name}, rows...)
+}
+
+func occupancy(g trace.Reading) string {
+	held, room := 0, g.Capacity
+	for _, cell := range g.Cells {
+		if room = max(room, cell.Key+cell.Count); !debugger.Left(cell) {
+			held += cell.Count
+		}
+	}
+	return fmt.Sprint(held, " of ", room)
 }
 
 func cellNote(cell trace.Cell) string { return strings.TrimSpace(cell.Label + " " + cell.State) }
