@@ -59,6 +59,9 @@ func newMeasure() *cobra.Command {
 				return fmt.Errorf("measure runs its own programs, which take no --%s", name)
 			}
 		}
+		if err := checkOutputs(options.Machines, *picture); err != nil {
+			return err
+		}
 		result, err := measure.Run(cmd.Context(), *s, options)
 		if err == nil {
 			err = writeFile(cmd, *picture, func(w io.Writer) error { return report.ChartSVG(w, report.SignatureChart(result)) })

@@ -20,29 +20,41 @@ import (
 // standardOutput, as a file's name, means stdout.
 const standardOutput = "-"
 
-// checkOutputs refuses, before any work is done, a file that cannot be made or would replace what the run needs.
-func checkOutputs(s scenario.Scenario, paths ...string) error {
+// checkOutputs refuses, before any work is done, a file that cannot be made or would replace one of the sources.
+func checkOutputs(sources []string, paths ...string) error {
 	for i, path := range paths {
-		if path == "" || path == standardOutput {
+		if path == "" {
 			continue
 		}
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
 			return input.FileError(path, err)
 		}
 		written, err := os.Stat(path)
-		if err == nil && !written.Mode().IsRegular() {
+		switch {
+		case err == nil && written.IsDir():
+			return fmt.Errorf("%s is a folder; name a file in it", path)
+		case err == nil && !written.Mode().IsRegular():
 			continue
-		}
-		if slices.Contains(paths[:i], path) {
+		case slices.ContainsFunc(paths[:i], func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }):
 			return fmt.Errorf("%s is named for two outputs", path)
 		}
-		for _, source := range append([]string{s.Program, s.Input, s.Machine}, s.Sources...) {
+		for _, source := range sources {
 			if read, err := os.Stat(source); err == nil && os.SameFile(read, written) {
 				return fmt.Errorf("%s is read by this run, and would be lost; write to another file", path)
 			}
 		}
 	}
 	return nil
+}
+
+// sourcesOf lists what may name a file that a scenario reads.
+func sourcesOf(s scenario.Scenario) []string {
+	sources := append([]string{s.Program, s.Input, s.Machine}, s.Sources...)
+	for _, param := range s.Params {
+		_, value, _ := input.Assignment(param)
+		sources = append(sources, value)
+	}
+	return sources
 }
 
 // writeFile replaces a file atomically with what fill writes. An empty path writes nothing.

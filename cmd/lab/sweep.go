@@ -8,14 +8,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"fabriclab/engine/input"
 	"fabriclab/labs/experiment/sweep"
 	"fabriclab/labs/native"
 	"fabriclab/labs/scenario"
@@ -66,7 +64,7 @@ func (o sweepOptions) run(cmd *cobra.Command, base scenario.Scenario, programs [
 	if err == nil && cmd.Flags().Changed("shard") {
 		err = s.Shard(o.shard)
 	}
-	if err := cmp.Or(err, checkDestinations(o.csv, o.svg)); err != nil {
+	if err := cmp.Or(err, checkOutputs(append(sourcesOf(base), programs...), o.csv, o.svg)); err != nil {
 		return err
 	}
 	o.simulate(cmd, s)
@@ -114,19 +112,6 @@ func (o sweepOptions) print(cmd *cobra.Command, s *sweep.Sweep) error {
 		return printJSON(cmd.OutOrStdout(), s)
 	}
 	return printText(cmd.OutOrStdout(), report.SweepTable(s))
-}
-
-// checkDestinations refuses, before a long computation, files that could not hold its results.
-func checkDestinations(first, second string) error {
-	if first != "" && filepath.Clean(first) == filepath.Clean(second) {
-		return fmt.Errorf("%s cannot hold both results", first)
-	}
-	for _, path := range []string{first, second} {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return input.FileError(path, err)
-		}
-	}
-	return nil
 }
 
 // progressBar draws on a terminal, and does nothing elsewhere. finish wipes it.

@@ -7,6 +7,12 @@ import (
 	"testing/iotest"
 )
 
+func TestAPastedSpaceIsNamed(t *testing.T) {
+	if _, err := Tables("m.toml", "a = 1\nb =\u00a0\"x\"\n"); err == nil || !strings.HasPrefix(err.Error(), "m.toml:2: this line has a non-breaking") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestEveryLineEndReadsAsLF(t *testing.T) {
 	const saved, want = "\ufeffa\r\n\r\nb\r\rc\n\nd\r", "a\n\nb\n\nc\n\nd\n"
 	for _, r := range []io.Reader{Decode(strings.NewReader(saved)), iotest.OneByteReader(Decode(strings.NewReader(saved)))} {

@@ -13,8 +13,12 @@ import (
 	"fabriclab/engine/input"
 )
 
-// unfinished holds the temporary files that Abandon must remove.
-var unfinished sync.Map
+var (
+	// unfinished holds the temporary files that Abandon must remove.
+	unfinished sync.Map
+	// creating keeps a file from appearing between Abandon and the exit.
+	creating sync.Mutex
+)
 
 // Write replaces path with what fill writes. On any error the old file stays as it was.
 func Write(path string, fill func(io.Writer) error) error {
@@ -25,13 +29,23 @@ func Write(path string, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
 		// A pipe or a device cannot be replaced, only written to.
-		return fillFile(path, path, os.O_WRONLY, fill)
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return input.FileError(path, err)
+		}
+		return fillFile(path, file, fill)
 	}
 	temporary := filepath.Join(filepath.Dir(target), ".lab-"+rand.Text()[:8]+".tmp")
+	creating.Lock()
 	unfinished.Store(temporary, true)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	creating.Unlock()
 	defer unfinished.Delete(temporary)
+	if err != nil {
+		return input.FileError(path, err)
+	}
 	defer func() { _ = os.Remove(temporary) }()
-	if err := fillFile(path, temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fill); err != nil {
+	if err := fillFile(path, file, fill); err != nil {
 		return err
 	}
 	if old != nil {
@@ -51,11 +65,7 @@ func WriteBytes(path string, contents []byte) error {
 	})
 }
 
-func fillFile(shownAs, path string, flags int, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, flags, 0o666)
-	if err != nil {
-		return input.FileError(shownAs, err)
-	}
+func fillFile(shownAs string, file *os.File, fill func(io.Writer) error) error {
 	buffered := bufio.NewWriterSize(file, 64<<10)
 	failure := fill(buffered)
 	if err := errors.Join(buffered.Flush(), file.Close()); err != nil {
@@ -64,8 +74,9 @@ func fillFile(shownAs, path string, flags int, fill func(io.Writer) error) error
 	return failure
 }
 
-// Abandon removes what is half written, for a process that is about to exit on a signal.
+// Abandon removes what is half written, for a process that is about to exit on a signal. Later writes wait for that exit.
 func Abandon() {
+	creating.Lock()
 	for path := range unfinished.Range {
 		_ = os.Remove(path.(string))
 	}

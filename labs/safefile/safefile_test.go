@@ -28,6 +28,7 @@ func TestAbandonRemovesAHalfWrittenFile(t *testing.T) {
 	folder := t.TempDir()
 	err := Write(filepath.Join(folder, "out.csv"), func(io.Writer) error {
 		Abandon()
+		creating.Unlock() // This process goes on.
 		return nil
 	})
 	if files, _ := os.ReadDir(folder); err == nil || len(files) != 0 {
