@@ -115,6 +115,11 @@ func TestRunawaysEndAtALimit(t *testing.T) {
 	}
 }
 
+func TestOperationsThatAreNeverWaitedForEndAtALimit(t *testing.T) {
+	wantFinding(t, program(t, 1, "while True: MPI.COMM_WORLD.Ibarrier()"), trace.Limit, 1, "started without a wait")
+	clean(t, execute(t, program(t, 1, "for i in range(40000): MPI.COMM_WORLD.Ibarrier().Wait()")))
+}
+
 // The interpreter is many times slower at these than at a plain loop, so they must reach the limit in fewer passes.
 func TestSlowStepsCountForMore(t *testing.T) {
 	for _, body := range []string{"x = (x * 6364136223846793005 + 1) % (1 << 64)", "x = (x * 6364136223846793005 + 1) & 0xffffffffffffffff", "table[i] = i"} {

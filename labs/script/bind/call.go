@@ -16,8 +16,16 @@ import (
 type Call struct {
 	*Rank
 	*signature
-	Thread *starlark.Thread
-	args   []starlark.Value
+	Thread   *starlark.Thread
+	args     []starlark.Value
+	launched bool
+}
+
+// Launch notes that the call starts some operations and does not wait for them. They count
+// as the rank's backlog until it makes another kind of call into a layer.
+func (c *Call) Launch(operations int) {
+	c.launched, c.backlog = true, c.backlog+operations
+	c.Check(c.Meter.Queue(operations, c.Size()))
 }
 
 // Misusef stops the rank for a call of the wrong form. The text completes "Comm.Send ...".
@@ -185,6 +193,11 @@ func (c *Call) BufferFrom(i int, x starlark.Value) fabric.Buffer {
 	if !contiguous {
 		c.Misuse("pack it with .copy() first, or receive into a plain buffer and assign that to the slice",
 			"%s wants a contiguous buffer for %s, but got a slice with a step", c.name, c.parameters[i])
+	}
+	// Each use of a buffer is checked against every pending request that owns a part of it.
+	const checksPerStep = 64
+	if memory, _ := b.Memory(); memory != nil {
+		c.Check(c.Meter.Charge(len(memory.Watchers) / checksPerStep))
 	}
 	c.Check(c.Meter.ChargeBytes(b.Size()))
 	return b

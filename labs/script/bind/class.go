@@ -40,6 +40,7 @@ type signature struct {
 	spelling   string // for findings and the trace; empty to leave it to the layer
 	parameters []string
 	required   int
+	pure       bool
 }
 
 // NewClass returns a class without members.
@@ -51,6 +52,7 @@ func NewClass[T any](name string) *Class[T] {
 func (c *Class[T]) Method(declaration string, run func(T, *Call) starlark.Value) {
 	name, list, _ := strings.Cut(strings.TrimSuffix(declaration, ")"), "(")
 	s := &signature{name: c.Name + "." + name, text: strings.ReplaceAll(declaration, "?", "=...")}
+	s.pure = slices.Contains(pure, s.name)
 	switch module, _, _ := strings.Cut(c.Name, "."); module {
 	case "lab", "fm":
 	case "rdma", "portals":
@@ -195,7 +197,7 @@ func (r *Rank) begin(thread *starlark.Thread, s *signature) *Call {
 	if r.Forbid != nil && r.Forbid(s.name, r.Place().File) {
 		r.Misuse("build it from the calls that the handout names", "%s is not allowed in this exercise", s.name)
 	}
-	if r.evaluating && !slices.Contains(pure, s.name) {
+	if r.evaluating && !s.pure {
 		r.Misuse("work only on the values that the operator is given", "an operator may not call %s", s.name)
 	}
 	if len(r.calls) == 0 {
@@ -207,6 +209,10 @@ func (r *Rank) begin(thread *starlark.Thread, s *signature) *Call {
 }
 
 func (c *Call) end(result starlark.Value) starlark.Value {
+	if !c.launched && !c.pure && c.spelling != "" {
+		c.Meter.Backlog, c.backlog = c.Meter.Backlog-c.backlog, 0
+	}
+	c.launched = false
 	clear(c.args)
 	c.Spell("")
 	c.Meter.Progress()

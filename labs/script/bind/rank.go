@@ -38,6 +38,7 @@ type Rank struct {
 	idle       []*starlark.Thread
 	calls      []*Call
 	evaluating bool
+	backlog    int // see Call.Launch
 }
 
 const rankKey = "rank"

@@ -25,6 +25,8 @@ const (
 	maxPrinted = 1 << 20 // bytes, by one thread
 	maxIntBits = 1 << 20
 	maxValue   = 1 << 30 // bytes in one string or list
+	// maxBacklog catches a loop that only starts operations, each of which holds far more memory than a step can.
+	maxBacklog, backlogPerRank = 1 << 20, 4096
 	// maxSilence catches a loop of operators on huge values, whose work cannot be counted. It holds
 	// only for slow steps, so that on a busy computer the count still decides.
 	maxSilence, slowStep = 10 * time.Second, 3 * time.Microsecond
@@ -68,6 +70,8 @@ type Meter struct {
 	Exceeded *Limit
 	// Shares multiplies the limit on all steps, but not that on steps without a call to the host.
 	Shares int
+	// Backlog counts the operations that have been started, and not waited for.
+	Backlog int
 
 	steps, maxSteps, nextReview int
 	maxMemory                   int
@@ -143,6 +147,15 @@ func (m *Meter) ChargeBytes(size int) error { return m.Charge(size / bytesPerSte
 func (m *Meter) ChargeItems(count int) error { return m.Charge(max(count, 0) / itemsPerStep) }
 
 func (m *Meter) chargeText(text string) error { return m.Charge(stepsPerText + len(text)/itemsPerStep) }
+
+// Queue adds to the Backlog of a run of some ranks.
+func (m *Meter) Queue(operations, ranks int) error {
+	if m.Backlog += operations; m.Backlog > m.scaled(maxBacklog+backlogPerRank*ranks) {
+		return m.exceed("look for a loop that never ends, or wait for each batch before starting the next"+raiseSteps,
+			"the program passed its limit of %d operations started without a wait", m.scaled(maxBacklog+backlogPerRank*ranks))
+	}
+	return nil
+}
 
 // Progress notes that the script has called its host, where it may be paused for any time.
 func (m *Meter) Progress() { m.silence, m.silentFrom = 0, m.steps }

@@ -26,6 +26,7 @@ func optionalCounter(c *bind.Call, i int) *portals.Counter {
 // start does an operation now, or leaves it with the NIC if the argument after is a counter and a threshold.
 func start(n *portals.NIC, c *bind.Call, after int, op portals.Op) {
 	if !c.Has(after) {
+		c.Launch(1)
 		n.Do(op)
 		return
 	}

@@ -45,7 +45,10 @@ func transfer(name, subject string, kind rdma.Kind, fill func(*rdma.Descriptor, 
 	if kind == rdma.Read {
 		parameters = "(" + subject + ", rank, key, offset?, signal?)"
 	}
-	rdmaModule.Method(name+parameters, func(e *rdma.Endpoint, c *bind.Call) starlark.Value { return operations.New(e.Post(describe(c))) })
+	rdmaModule.Method(name+parameters, func(e *rdma.Endpoint, c *bind.Call) starlark.Value {
+		c.Launch(1)
+		return operations.New(e.Post(describe(c)))
+	})
 	rdmaModule.Method("prepare_"+name+parameters, func(e *rdma.Endpoint, c *bind.Call) starlark.Value { return descriptors.New(e.Prepare(describe(c))) })
 }
 
@@ -107,6 +110,7 @@ func init() {
 	operations.Method("test()", func(o rdma.Operation, _ *bind.Call) starlark.Value { return starlark.Bool(o.Test()) })
 
 	descriptors.Method("post(value?, id?)", func(p *rdma.Prepared, c *bind.Call) starlark.Value {
+		c.Launch(1)
 		c.Check(c.Meter.ChargeBytes(p.Source.Size() + p.Result.Size()))
 		if c.Has(0) {
 			p.Value = c.Word(0)

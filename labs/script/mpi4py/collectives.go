@@ -31,6 +31,8 @@ func bindCollective(name, parameters string, kind collective.Kind, read plan) {
 	}
 	action(name+"("+parameters+")", func(c *mpi.Comm, call *bind.Call) { prepare(c, call, true)(c) })
 	method("I"+strings.ToLower(name)+"("+parameters+")", func(c *mpi.Comm, call *bind.Call) starlark.Value {
+		const weight = 32 // It runs on a coroutine of its own.
+		call.Launch(weight)
 		return wrapRequest(c.StartCollective(prepare(c, call, false)))
 	})
 }

@@ -20,6 +20,7 @@ func bindSends(blocking, nonblocking, subject string, mode mpi.Mode, read func(*
 	parameters := "(" + subject + ", dest, tag?)"
 	action(blocking+parameters, func(c *mpi.Comm, call *bind.Call) { c.SendIn(mode, read(call, 0), call.Int(1), call.IntOr(2, 0)) })
 	method(nonblocking+parameters, func(c *mpi.Comm, call *bind.Call) starlark.Value {
+		call.Launch(1)
 		return wrapRequest(c.StartSend(mode, read(call, 0), call.Int(1), call.IntOr(2, 0)))
 	})
 }
@@ -40,6 +41,7 @@ func init() {
 		setStatus(call, 3, c.Recv(buffer(call, 0), source(call, 1), receiveTag(call, 2)))
 	})
 	method("Irecv(buf, source?, tag?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
+		call.Launch(1)
 		return wrapRequest(c.StartRecv(buffer(call, 0), source(call, 1), receiveTag(call, 2)))
 	})
 	method("Recv_init(buf, source?, tag?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
@@ -59,6 +61,7 @@ func init() {
 	})
 	method("irecv(buf?, source?, tag?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
 		refuseRankAsRoom(call)
+		call.Launch(1)
 		return wrapRequest(c.StartRecv(mpi.Elastic, source(call, 1), receiveTag(call, 2)))
 	})
 	method("sendrecv(sendobj, dest, sendtag?, recvbuf?, source?, recvtag?, status?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {

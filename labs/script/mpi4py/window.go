@@ -50,6 +50,7 @@ func target(call *bind.Call, arg int, origin fabric.Buffer) window.Target {
 // bindAccess declares an operation, and its twin that returns a request.
 func bindAccess(name, parameters string, rankArg int, run func(*window.Window, *bind.Call, fabric.Buffer, window.Target)) {
 	access := func(w *window.Window, call *bind.Call) {
+		call.Launch(1)
 		origin := buffer(call, 0)
 		run(w, call, origin, target(call, rankArg, origin))
 	}
