@@ -89,13 +89,23 @@ func Stream(path string, read func(io.Reader) error) error {
 
 // ReadFile returns the decoded text of a file of at most MaxFileSize.
 func ReadFile(path string) (string, error) {
-	var text []byte
-	err := Stream(path, func(r io.Reader) (err error) {
-		text, err = io.ReadAll(io.LimitReader(r, MaxFileSize+1))
-		return err
-	})
+	file, err := os.Open(path)
+	if err != nil {
+		return "", FileError(path, err)
+	}
+	text, err := ReadAll(file)
+	if err != nil {
+		return "", FileError(path, err)
+	}
+	return text, nil
+}
+
+// ReadAll is ReadFile for a file that is open, and closes it. Its errors do not name the file.
+func ReadAll(file io.ReadCloser) (string, error) {
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(Decode(file), MaxFileSize+1))
 	if len(text) > MaxFileSize {
-		return "", Errorf(path, 0, "larger than the limit of %d MiB for this kind of file", MaxFileSize>>20)
+		return "", fmt.Errorf("larger than the limit of %d MiB for this kind of file", MaxFileSize>>20)
 	}
 	return string(text), err
 }

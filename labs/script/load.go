@@ -4,7 +4,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -89,12 +88,7 @@ func read(files fs.FS, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(input.Decode(file), input.MaxFileSize+1))
-	if len(text) > input.MaxFileSize {
-		err = fmt.Errorf("larger than the limit of %d MiB", input.MaxFileSize>>20)
-	}
-	return string(text), err
+	return input.ReadAll(file)
 }
 
 func compile(files fs.FS, name, text string, options Options) *program.Program {

@@ -70,7 +70,7 @@ func TestPythonThatStarlarkLacksIsTranslated(t *testing.T) {
 		"assert x": "fail(", "del x[0]": "pop(", "y = 1j": "complex(0, 1)", "y = sum(i for i in x)": "brackets", "y = 1_000": "1000000",
 		"class A:": "dict", "try:": "fail(", "global x": "dict", "y = {1, 2}": "set([1, 2])", "a = b = 0": "a line of its own",
 		"def f(a: int):": "types out", "if x": "colon", "if x = 1:": "==", "y = np.zeros(3)": "lab.zeros", "open('f')": "no files",
-		`print("2**3 is" x)`: "missing comma", "y = 2\x00": "NUL", "pritn(x)": "did you mean print?", "mpi.Wtime()": "did you mean MPI?", "y = 1 + (x == 1)": "int(flag)",
+		`print("2**3 is" x)`: "missing comma", "y = 2\x00": "NUL", "pritn(x)": "did you mean print?", "mpi.Wtime()": "did you mean MPI?", "y =\u00a01": "special space", "y = 1 + bool(x)": "int(flag)",
 		"MPI.COMM_WORLD.Sned(x, 0)": "did you mean .Send?", "[1][4 / 2]": "//", "MPI.COMM_WORLD.send(x, dst=0)": `did you mean "dest"?`,
 		"MPI.COMM_WORLD.Send([1, 2], 0)": "lab.array", "MPI.COMM_WORLD.send(x, 1 / 2)": "//", "MPI.COMM_WORLD.send(len, 0)": "cannot be sent",
 		"lab.zeros(2) + lab.zeros(3)": "lengths 2 and 3", "lab.zeros(2, 'flaot')": "float", "lab.zeros((2, 2))": "one dimension",
@@ -127,6 +127,10 @@ func TestSlowStepsCountForMore(t *testing.T) {
 		s.Limits.Steps = 1_000_000
 		wantFinding(t, s, trace.Limit, 2, "steps")
 	}
+}
+
+func TestWhatTheLabLeavesOutIsSaidSo(t *testing.T) {
+	wantFinding(t, program(t, 1, "MPI.DOUBLE.Create_vector(2, 1, 2)"), trace.ScriptError, 1, "the lab leaves out derived datatypes")
 }
 
 func TestFindingsNameTheCallAsItWasWritten(t *testing.T) {

@@ -64,6 +64,19 @@ func From(meter *dialect.Meter, values starlark.Value, t fabric.Type) (*Array, e
 	return a, err
 }
 
+// Concatenate copies arrays end to end, into the smallest type that holds them all.
+func Concatenate(meter *dialect.Meter, parts []*Array) (*Array, error) {
+	t, length := fabric.Bool, 0
+	for _, part := range parts {
+		t, length = promote(t, part.span.Type), length+part.length
+	}
+	whole, err := Zeros(meter, t, length)
+	for at := 0; len(parts) > 0 && err == nil; at, parts = at+parts[0].length, parts[1:] {
+		err = whole.Slice(at, at+parts[0].length, 1).(*Array).Assign(parts[0])
+	}
+	return whole, err
+}
+
 // Buffer returns the array's memory, unobserved, and whether it has no gaps.
 func (a *Array) Buffer() (b fabric.Buffer, contiguous bool) { return a.span, a.step == 1 }
 

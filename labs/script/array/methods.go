@@ -1,9 +1,11 @@
 package array
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"math/bits"
 	"math/cmplx"
 	"slices"
 
@@ -17,6 +19,7 @@ import (
 var fields = map[string]func(*Array) (starlark.Value, error){
 	"size":     func(a *Array) (starlark.Value, error) { return starlark.MakeInt(a.length), nil },
 	"shape":    func(a *Array) (starlark.Value, error) { return starlark.Tuple{starlark.MakeInt(a.length)}, nil },
+	"ndim":     func(*Array) (starlark.Value, error) { return starlark.MakeInt(1), nil },
 	"itemsize": func(a *Array) (starlark.Value, error) { return starlark.MakeInt(a.span.Type.Size()), nil },
 	"nbytes":   func(a *Array) (starlark.Value, error) { return starlark.MakeInt(a.length * a.span.Type.Size()), nil },
 	"dtype":    func(a *Array) (starlark.Value, error) { return starlark.String(a.span.Type.String()), nil },
@@ -93,6 +96,7 @@ var methods = map[string]method{
 	"argmin": extreme(syntax.LT, true), "argmax": extreme(syntax.GT, true),
 	"all":  plain(func(a *Array) (starlark.Value, error) { return starlark.Bool(a.countTrue() == a.length), nil }),
 	"any":  plain(func(a *Array) (starlark.Value, error) { return starlark.Bool(a.countTrue() > 0), nil }),
+	"sort": plain((*Array).sort), "cumsum": plain((*Array).runningSum),
 	"conj": plain((*Array).conjugate), "conjugate": plain((*Array).conjugate),
 }
 
@@ -168,6 +172,32 @@ func extreme(better syntax.Token, wantIndex bool) method {
 			return starlark.MakeInt(best), nil
 		}
 		return all.load(best), nil
+	})
+}
+
+func (a *Array) sort() (starlark.Value, error) {
+	if kindOf(a.span.Type) == complexKind {
+		return nil, errors.New("complex numbers have no order")
+	}
+	items, err := a.meter.Items(a.snapshot())
+	if err = cmp.Or(err, a.meter.ChargeItems(a.length*bits.Len(uint(a.length)))); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(items, func(x, y starlark.Value) int {
+		order, _ := dialect.AsNumber(x).(starlark.TotallyOrdered).Cmp(dialect.AsNumber(y), 1)
+		return order
+	})
+	return starlark.None, a.Assign(starlark.Tuple(items))
+}
+
+func (a *Array) runningSum() (starlark.Value, error) {
+	t, all, total := a.span.Type, a.snapshot(), starlark.Value(starlark.MakeInt(0))
+	if kindOf(t) <= intKind {
+		t = fabric.Int64
+	}
+	return generate(a.meter, t, a.length, func(i int) (_ starlark.Value, err error) {
+		total, err = dialect.Arithmetic(syntax.PLUS, total, all.load(i))
+		return total, err
 	})
 }
 

@@ -150,7 +150,7 @@ func format(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (s
 
 // Arithmetic is starlark.Binary with bools as Python's 0 and 1.
 func Arithmetic(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
-	return starlark.Binary(op, asNumber(x), asNumber(y))
+	return starlark.Binary(op, AsNumber(x), AsNumber(y))
 }
 
 func sum(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -184,7 +184,7 @@ func isInstance(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple
 		if !ok {
 			return nil, fmt.Errorf("isinstance: got %s, want a type such as int or list", kind.Type())
 		}
-		if name := maker.Name(); name == x.Type() || name == asNumber(x).Type() || name == "str" && x.Type() == "string" {
+		if name := maker.Name(); name == x.Type() || name == AsNumber(x).Type() || name == "str" && x.Type() == "string" {
 			return starlark.True, nil
 		}
 	}

@@ -20,12 +20,12 @@ func AsComplex(x starlark.Value) (complex128, bool) {
 	if z, ok := x.(Complex); ok {
 		return complex128(z), true
 	}
-	re, ok := starlark.AsFloat(asNumber(x))
+	re, ok := starlark.AsFloat(AsNumber(x))
 	return complex(re, 0), ok
 }
 
-// asNumber turns a bool into the integer that it is in Python, and leaves any other value.
-func asNumber(x starlark.Value) starlark.Value {
+// AsNumber turns a bool into the integer that it is in Python, and leaves any other value.
+func AsNumber(x starlark.Value) starlark.Value {
 	flag, ok := x.(starlark.Bool)
 	switch {
 	case !ok:

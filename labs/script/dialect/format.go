@@ -50,7 +50,7 @@ func formatValue(x starlark.Value, text string) (string, error) {
 }
 
 func (s spec) format(x starlark.Value) (string, error) {
-	switch x := asNumber(x).(type) {
+	switch x := AsNumber(x).(type) {
 	case starlark.Int:
 		if base := map[string]int{"": 10, "d": 10, "b": 2, "o": 8, "x": 16, "X": 16}[s.verb]; base != 0 {
 			prefix := ""

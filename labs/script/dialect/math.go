@@ -23,7 +23,7 @@ func Abs(x starlark.Value) (starlark.Value, error) {
 	case Vector:
 		return x.Abs()
 	}
-	return original(nil, "abs", starlark.Tuple{asNumber(x)}, nil)
+	return original(nil, "abs", starlark.Tuple{AsNumber(x)}, nil)
 }
 
 func divmod(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -73,8 +73,8 @@ func pow(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) 
 	if err := starlark.UnpackArgs("pow", args, kwargs, "base", &x, "exp", &y, "mod??", &modulus); err != nil {
 		return nil, err
 	}
-	base, wholeBase := asNumber(x).(starlark.Int)
-	exponent, wholeExponent := asNumber(y).(starlark.Int)
+	base, wholeBase := AsNumber(x).(starlark.Int)
+	exponent, wholeExponent := AsNumber(y).(starlark.Int)
 	if m, ok := modulus.(starlark.Int); ok && wholeBase && wholeExponent && m.Sign() > 0 {
 		words := m.BigInt().BitLen()/64 + 1
 		if err := MeterOf(thread).Charge(exponent.BigInt().BitLen() * (1 + words*words/64)); err != nil {

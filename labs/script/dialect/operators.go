@@ -2,33 +2,11 @@ package dialect
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
-
-// Vector is a value with NumPy's semantics, which the interpreter alone cannot give it.
-type Vector interface {
-	starlark.Sliceable
-	// InPlace returns the left operand of an augmented assignment, whose operators change the vector and give it.
-	InPlace() starlark.HasBinary
-	// Replaced returns an operand that only the result of the operator will take the place of.
-	// That result may reuse the memory of an earlier such result, unless Share has been called on it.
-	Replaced() starlark.HasBinary
-	Share()
-	// Assign overwrites every element.
-	Assign(y starlark.Value) error
-	// CompareEach returns the vector of each element's comparison.
-	CompareEach(op syntax.Token, y starlark.Value, side starlark.Side) (starlark.Value, error)
-	// Abs returns the vector of magnitudes.
-	Abs() (starlark.Value, error)
-	// Map returns the vector of f of each element. It has the same type, but unless whole that is no integer.
-	Map(whole bool, f func(starlark.Value) (starlark.Value, error)) (starlark.Value, error)
-	// Text is what str gives, or else repr. Unlike String it counts as reading the elements.
-	Text(repr bool) string
-}
 
 // Opaque has the dull methods of a starlark.Value that is true, mutable and no key.
 type Opaque struct{}
@@ -68,7 +46,8 @@ func (m *Meter) filter(name string) starlark.Value {
 }
 
 var filters = map[string]func(*Meter, starlark.Value) (starlark.Value, error){
-	"$same": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return x, nil },
+	"$same":    func(_ *Meter, x starlark.Value) (starlark.Value, error) { return x, nil },
+	"$counted": func(_ *Meter, x starlark.Value) (starlark.Value, error) { return AsNumber(x), nil },
 	"$iterable": func(m *Meter, x starlark.Value) (starlark.Value, error) {
 		switch x.(type) {
 		case starlark.String, starlark.Bytes:
@@ -204,85 +183,4 @@ func replaceAll(list *starlark.List, items []starlark.Value) error {
 		return err
 	}
 	return appendAll(list, items)
-}
-
-// span is a slice that is assigned to, through its one field.
-type span struct {
-	helper
-	of               starlark.Sliceable
-	start, end, step int
-	meter            *Meter
-}
-
-func newSpan(thread *starlark.Thread, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	s := &span{step: 1, meter: MeterOf(thread)}
-	switch x := args[0].(type) {
-	case Vector, *starlark.List:
-		s.of = x.(starlark.Sliceable)
-	default:
-		return nil, fmt.Errorf("a slice of a %s cannot be assigned to", x.Type())
-	}
-	if args[3] != starlark.None && (starlark.AsInt(args[3], &s.step) != nil || s.step == 0) {
-		return nil, fmt.Errorf("a slice's step cannot be %s", args[3])
-	}
-	length := s.of.Len()
-	low, high := 0, length
-	if s.start, s.end = low, high; s.step < 0 {
-		low, high = -1, length-1
-		s.start, s.end = high, low
-	}
-	for i, bound := range []*int{&s.start, &s.end} {
-		if args[i+1] == starlark.None {
-			continue
-		}
-		if err := starlark.AsInt(args[i+1], bound); err != nil {
-			return nil, fmt.Errorf("slice index: %w", err)
-		}
-		if *bound < 0 {
-			*bound += length
-		}
-		*bound = min(max(*bound, low), high)
-	}
-	if (s.end < s.start) == (s.step > 0) {
-		s.end = s.start
-	}
-	return s, nil
-}
-
-func (s *span) AttrNames() []string { return nil }
-
-func (s *span) Attr(string) (starlark.Value, error) { return s.of.Slice(s.start, s.end, s.step), nil }
-
-func (s *span) SetField(_ string, y starlark.Value) error {
-	part := s.of.Slice(s.start, s.end, s.step)
-	if vector, ok := part.(Vector); ok {
-		return vector.Assign(y)
-	}
-	list := s.of.(*starlark.List)
-	items, err := s.meter.Items(y)
-	switch room := starlark.Len(part); {
-	case err != nil:
-		return err
-	case room == len(items):
-		for i := 0; i < room && err == nil; i++ {
-			err = list.SetIndex(s.start+i*s.step, items[i])
-		}
-		return err
-	case s.step != 1:
-		return fmt.Errorf("cannot assign %d items to a slice of %d with a step", len(items), room)
-	}
-	return replaceAll(list, slices.Replace(slices.Collect(list.Elements()), s.start, s.end, items...))
-}
-
-func compare(_ *starlark.Thread, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	token, _ := starlark.AsInt32(args[0])
-	op := syntax.Token(token)
-	if vector, ok := args[1].(Vector); ok {
-		return vector.CompareEach(op, args[2], starlark.Left)
-	}
-	if vector, ok := args[2].(Vector); ok {
-		return vector.CompareEach(op, args[1], starlark.Right)
-	}
-	holds, err := starlark.Compare(op, args[1], args[2])
-	return starlark.Bool(holds), err
 }

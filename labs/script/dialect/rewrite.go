@@ -121,7 +121,8 @@ func (r *rewriter) assignment(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	default:
 		return nil
 	}
-	s.RHS = &syntax.BinaryExpr{X: r.filtered("$inplace", s.OpPos, old), Op: s.Op - syntax.PLUS_EQ + syntax.PLUS, OpPos: s.OpPos, Y: s.RHS}
+	op := s.Op - syntax.PLUS_EQ + syntax.PLUS
+	s.RHS = &syntax.BinaryExpr{X: r.filtered("$inplace", s.OpPos, old), Op: op, OpPos: s.OpPos, Y: r.counted(op, s.RHS)}
 	s.Op = syntax.EQ
 	return before
 }
@@ -248,6 +249,7 @@ func (r *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 	default:
 		e.X, e.Y = r.borrowed(e.X), r.borrowed(e.Y)
 	}
+	e.X, e.Y = r.counted(e.Op, e.X), r.counted(e.Op, e.Y)
 	switch {
 	case e.Op == syntax.PERCENT:
 		e.X = r.filtered("$template", e.OpPos, e.X)
@@ -262,6 +264,20 @@ func (r *rewriter) binary(e *syntax.BinaryExpr) syntax.Expr {
 	}
 	return e
 }
+
+// counted lets a comparison stand for 0 or 1 in a sum or a product, as in n // size + (rank < n % size).
+func (r *rewriter) counted(op syntax.Token, operand syntax.Expr) syntax.Expr {
+	inner := operand
+	if parenthesised, ok := operand.(*syntax.ParenExpr); ok {
+		inner = parenthesised.X
+	}
+	if e, ok := inner.(*syntax.BinaryExpr); ok && isComparison(e) && syntax.PLUS <= op && op <= syntax.STAR {
+		return r.filtered("$counted", e.OpPos, operand)
+	}
+	return operand
+}
+
+func isComparison(e *syntax.BinaryExpr) bool { return syntax.LT <= e.Op && e.Op <= syntax.NEQ }
 
 // typeName makes type(x) == int hold, although type gives a string. It returns e or its stand-in.
 func typeName(e, other syntax.Expr) syntax.Expr {
@@ -306,7 +322,7 @@ func elementwise(e syntax.Expr) syntax.Expr {
 	case *syntax.ParenExpr:
 		e.X = elementwise(e.X)
 	case *syntax.BinaryExpr:
-		if syntax.LT <= e.Op && e.Op <= syntax.NEQ {
+		if isComparison(e) {
 			return call("$compare", e.OpPos, &syntax.Literal{Token: syntax.INT, TokenPos: e.OpPos, Value: int64(e.Op)}, e.X, e.Y)
 		}
 	}

@@ -2,18 +2,13 @@
 package modules
 
 import (
-	"math/rand/v2"
-	"strconv"
 	"strings"
 
 	"go.starlark.net/starlark"
 
-	"fabriclab/algorithms/program"
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/engine/units"
-	"fabriclab/fabric"
-	"fabriclab/labs/script/array"
 	"fabriclab/labs/script/bind"
 	"fabriclab/labs/script/dialect"
 )
@@ -35,16 +30,6 @@ func procedure(declaration string, run func(*bind.Call)) {
 }
 
 func init() {
-	function("zeros(n, dtype?)", func(c *bind.Call) starlark.Value { return zeros(c, dtype(c, 1, fabric.Float64)) })
-	function("ones(n, dtype?)", func(c *bind.Call) starlark.Value { return full(c, starlark.MakeInt(1), dtype(c, 1, fabric.Float64)) })
-	function("full(n, value, dtype?)", func(c *bind.Call) starlark.Value { return full(c, c.Value(1), dtype(c, 2, array.TypeOf(c.Value(1)))) })
-	function("array(values, dtype?)", func(c *bind.Call) starlark.Value { return arrayOf(c, c.Value(0), dtype(c, 1, array.Infer)) })
-	function("frombuffer(buffer, dtype?)", func(c *bind.Call) starlark.Value {
-		view, err := bind.As[*array.Array](c, 0, "a buffer").View(dtype(c, 1, fabric.Float64))
-		return bind.Must(c.Rank, view, err)
-	})
-	function("arange(start, stop?, step?, dtype?)", arange)
-	function("random(n, key?, dtype?)", random)
 	function("param(name, default?)", param)
 	procedure("compute(seconds)", func(c *bind.Call) {
 		seconds := c.Float(0)
@@ -88,100 +73,4 @@ func label(c *bind.Call, i int) string {
 		return dialect.Glimpse(c.Value(i))
 	}
 	return ""
-}
-
-func dtype(c *bind.Call, i int, byDefault fabric.Type) fabric.Type {
-	if !c.Has(i) {
-		return byDefault
-	}
-	t, err := array.ParseType(c.Value(i))
-	return bind.Must(c.Rank, t, err)
-}
-
-func zeros(c *bind.Call, t fabric.Type) *array.Array {
-	n := c.Value(0)
-	if shape, ok := n.(starlark.Tuple); ok && len(shape) == 1 {
-		n = shape[0]
-	} else if starlark.Len(n) > 1 && n.Type() != "string" {
-		c.Misuse("make one of rows * columns elements, or a list of buffers", "buffers have one dimension")
-	}
-	return array.Of(c.Meter, c.Zeros(t, c.CountFrom(0, n)))
-}
-
-func full(c *bind.Call, value starlark.Value, t fabric.Type) starlark.Value {
-	a := zeros(c, t)
-	return bind.Must(c.Rank, a, a.Assign(value))
-}
-
-func arrayOf(c *bind.Call, values starlark.Value, t fabric.Type) *array.Array {
-	a, err := array.From(c.Meter, values, t)
-	return bind.Must(c.Rank, a, err)
-}
-
-func arange(c *bind.Call) starlark.Value {
-	bounds := starlark.Tuple{starlark.MakeInt(0), starlark.MakeInt(c.Int(0)), starlark.MakeInt(c.IntOr(2, 1))}
-	if c.Has(1) {
-		bounds[0], bounds[1] = bounds[1], starlark.MakeInt(c.Int(1))
-	}
-	numbers, err := starlark.Call(c.Thread, starlark.Universe["range"], bounds, nil)
-	return arrayOf(c, bind.Must(c.Rank, numbers, err), dtype(c, 3, fabric.Int64))
-}
-
-// random gives whole numbers, which add up exactly in any order.
-func random(c *bind.Call) starlark.Value {
-	const bits = 20
-	source, t, parts := rand.NewPCG(c.Fabric.Seed, uint64(c.IntOr(1, 0))), dtype(c, 2, fabric.Float64), 1
-	if t == fabric.Complex64 || t == fabric.Complex128 {
-		parts = 2
-	}
-	numbers := c.Zeros(fabric.Float64, parts*c.Count(0))
-	for i, values := 0, fabric.Elements[float64](numbers); i < len(values); i++ {
-		values[i] = float64(source.Uint64() >> (64 - bits))
-	}
-	if parts == 2 {
-		numbers.Type = fabric.Complex128
-	}
-	return arrayOf(c, c.Array(numbers), t)
-}
-
-// param reads a -p setting as the type of its default. Without a default, the text decides.
-func param(c *bind.Call) starlark.Value {
-	name := c.Text(0)
-	for _, given := range c.Setup.Params {
-		if strings.EqualFold(strings.ReplaceAll(given.Name, "_", "-"), strings.ReplaceAll(name, "_", "-")) {
-			value, err := parseParam(given.Text, c.Value(1).Type())
-			if err != nil {
-				c.Refuse("give -p a value of the same type as the default, "+dialect.Glimpse(c.Value(1)), "cannot read -p %s: %v", name, err)
-			}
-			return value
-		}
-	}
-	return c.Value(1)
-}
-
-func parseParam(text, kind string) (starlark.Value, error) {
-	switch kind {
-	case "int":
-		whole, err := strconv.Atoi(text)
-		if err != nil {
-			whole, err = units.ParseSize(text)
-		}
-		return starlark.MakeInt(whole), err
-	case "float":
-		if number, err := strconv.ParseFloat(text, 64); err == nil {
-			return starlark.Float(number), nil
-		}
-		duration, err := units.ParseTime(text)
-		return starlark.Float(duration.Seconds()), err
-	case "bool":
-		flag, err := program.Param{Kind: program.Flag}.Parse(text)
-		return starlark.Bool(flag.Number != 0), err
-	case "NoneType":
-		for _, kind := range []string{"int", "float"} {
-			if value, err := parseParam(text, kind); err == nil {
-				return value, nil
-			}
-		}
-	}
-	return starlark.String(text), nil
 }

@@ -1,44 +1,16 @@
 package mpi4py
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
 
 	"fabriclab/algorithms/collective"
-	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/labs/script/array"
 	"fabriclab/labs/script/bind"
-	"fabriclab/labs/script/pickle"
 )
-
-var (
-	datatypes = bind.NewClass[fabric.Type]("Datatype")
-	// datatypeOf has one object for each type, so that they compare equal.
-	datatypeOf [fabric.TypeCount]starlark.Value
-)
-
-func init() {
-	datatypes.Describe = func(t fabric.Type) string { return "Datatype " + t.String() }
-	datatypes.IntField("size", fabric.Type.Size)
-	datatypes.Method("Get_size()", func(t fabric.Type, _ *bind.Call) starlark.Value { return starlark.MakeInt(t.Size()) })
-	for t, names := range [fabric.TypeCount][]string{
-		fabric.Byte: {"BYTE", "CHAR"}, fabric.Bool: {"BOOL", "C_BOOL"},
-		fabric.Int8: {"INT8_T", "SIGNED_CHAR"}, fabric.Int16: {"INT16_T", "SHORT"}, fabric.Int32: {"INT32_T", "INT"},
-		fabric.Int64: {"INT64_T", "LONG", "LONG_LONG"}, fabric.Uint8: {"UINT8_T", "UNSIGNED_CHAR"}, fabric.Uint16: {"UINT16_T", "UNSIGNED_SHORT"},
-		fabric.Uint32: {"UINT32_T", "UNSIGNED", "UNSIGNED_INT"}, fabric.Uint64: {"UINT64_T", "UNSIGNED_LONG", "UNSIGNED_LONG_LONG"},
-		fabric.Float32: {"FLOAT"}, fabric.Float64: {"DOUBLE"},
-		fabric.Complex64: {"COMPLEX", "C_FLOAT_COMPLEX"}, fabric.Complex128: {"DOUBLE_COMPLEX", "C_DOUBLE_COMPLEX"},
-	} {
-		datatypeOf[t] = datatypes.New(fabric.Type(t))
-		for _, name := range names {
-			module.Constant(name, datatypeOf[t])
-		}
-	}
-}
 
 // spec is a buffer argument: buf, or a list of buf, then counts and displacements if any, then a datatype if any.
 type spec struct {
@@ -72,26 +44,6 @@ func parseSpec(c *bind.Call, arg int, x starlark.Value) spec {
 		c.Wrong(arg, x, "[buffer, counts, displacements, datatype] or a part of that")
 	}
 	return s
-}
-
-// retype applies a datatype, which may call the elements bytes, but not another type.
-func retype(c *bind.Call, arg int, b fabric.Buffer, datatype starlark.Value) fabric.Buffer {
-	var t fabric.Type
-	if _, letter := datatype.(starlark.String); letter {
-		parsed, err := array.ParseType(datatype)
-		t = bind.Must(c.Rank, parsed, err)
-	} else {
-		t = datatypes.From(c, arg, datatype)
-	}
-	if _, offset := b.Memory(); b.Size() > 0 && t != b.Type && t != fabric.Byte && (b.Type != fabric.Byte || (offset|b.Size())%t.Size() != 0) {
-		c.Locate()
-		c.Fail(trace.Finding{
-			Kind: trace.TypeMismatch, Message: fmt.Sprintf("rank %d gives a buffer of %s the datatype %s", c.ID, b.Type, t),
-			Hint: "MPI converts nothing: leave the datatype out, or make the buffer with that dtype",
-		})
-	}
-	b.Type = t
-	return b
 }
 
 // part returns count elements from a displacement.
@@ -200,37 +152,4 @@ func typedVector(c *bind.Call, arg, n int) []fabric.Buffer {
 		typed[rank].Type = t
 	}
 	return typed
-}
-
-// dump copies an object into the bytes that travel.
-func dump(r *bind.Rank, x starlark.Value) fabric.Buffer {
-	bytes, err := pickle.Dump(r.Meter, x)
-	return fabric.Wrap(pickle.Type, bind.Must(r, bytes, err))
-}
-
-// undump makes the object that a message holds. Where none came, as from PROC_NULL, it is None.
-func undump(r *bind.Rank, b fabric.Buffer) starlark.Value {
-	if b.Size() == 0 {
-		return starlark.None
-	}
-	if b.Type != pickle.Type {
-		r.Fail(trace.Finding{
-			Kind: trace.TypeMismatch, Message: fmt.Sprintf("rank %d expects an object, but the message is a buffer of %s", r.ID, b.Type),
-			Hint: "pair Send with Recv, and send with recv",
-		})
-	}
-	r.Check(r.Meter.Reserve(b.Size(), 1))
-	x, err := pickle.Load(r.Meter, b.Bytes())
-	return bind.Must(r, x, err)
-}
-
-func dumpEach(c *bind.Call, arg int) []fabric.Buffer {
-	return bind.Map(c.Items(arg), func(x starlark.Value) fabric.Buffer { return dump(c.Rank, x) })
-}
-
-func undumpEach(c *bind.Call, objects []fabric.Buffer) starlark.Value {
-	if objects == nil {
-		return starlark.None
-	}
-	return starlark.NewList(bind.Map(objects, func(b fabric.Buffer) starlark.Value { return undump(c.Rank, b) }))
 }

@@ -99,7 +99,6 @@ func init() {
 	bindReductions()
 	bindBlocks()
 	bindVectors()
-	bindObjects()
 	bindNeighbors()
 }
 
@@ -188,43 +187,6 @@ func bindVectors() {
 			}
 			recv := read(call, 1, c.Size())
 			return func(c *mpi.Comm) { collective.Alltoallv(c, send, recv) }
-		})
-	}
-}
-
-func bindObjects() {
-	action("barrier()", func(c *mpi.Comm, _ *bind.Call) { collective.Barrier(c) })
-	method("bcast(obj, root?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		root := call.IntOr(1, 0)
-		mine := atRoot(c, root, call, 0, func(call *bind.Call, arg, _ int) fabric.Buffer { return object(call, arg) })
-		return undump(call.Rank, collective.BcastObject(c, mine, root))
-	})
-	method("gather(sendobj, root?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		return undumpEach(call, collective.GatherObjects(c, object(call, 0), call.IntOr(1, 0)))
-	})
-	method("scatter(sendobj, root?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		root := call.IntOr(1, 0)
-		parts := atRoot(c, root, call, 0, func(call *bind.Call, arg, _ int) []fabric.Buffer { return dumpEach(call, arg) })
-		return undump(call.Rank, collective.ScatterObjects(c, parts, root))
-	})
-	method("allgather(sendobj)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		return undumpEach(call, collective.AllgatherObjects(c, object(call, 0)))
-	})
-	method("alltoall(sendobj)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		return undumpEach(call, collective.AlltoallObjects(c, dumpEach(call, 0)))
-	})
-	method("reduce(sendobj, op?, root?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		root := call.IntOr(2, 0)
-		if result := collective.ReduceObject(c, object(call, 0), objectOperator(call, 1), root); c.Rank() == root {
-			return undump(call.Rank, result)
-		}
-		return nil
-	})
-	for name, run := range map[string]func(*mpi.Comm, fabric.Buffer, collective.ObjectOp) fabric.Buffer{
-		"allreduce": collective.AllreduceObject, "scan": collective.ScanObject, "exscan": collective.ExscanObject,
-	} {
-		method(name+"(sendobj, op?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-			return undump(call.Rank, run(c, object(call, 0), objectOperator(call, 1)))
 		})
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"fabriclab/labs/script/bind"
 )
 
+// The MPI standard that the layers follow.
+const version, subversion = 3, 1
+
 // library is one rank's MPI module.
 type library struct {
 	rank        *bind.Rank
@@ -28,7 +31,7 @@ var (
 
 // Module returns a rank's MPI.
 func Module(r *bind.Rank) starlark.Value {
-	return module.New(&library{rank: r, world: wrapComm(mpi.World(r.Rank))})
+	return module.New(&library{rank: r, world: comms.New(&comm{Comm: mpi.World(r.Rank), name: "MPI_COMM_WORLD"})})
 }
 
 func world(c *bind.Call) *mpi.Comm { return mpi.World(c.Rank.Rank) }
@@ -48,7 +51,7 @@ func init() {
 	module.Field("COMM_WORLD", func(l *library) starlark.Value { return l.world })
 	module.Field("COMM_SELF", func(l *library) starlark.Value {
 		if l.self == nil {
-			l.self = wrapComm(mpi.Self(l.rank.Rank))
+			l.self = comms.New(&comm{Comm: mpi.Self(l.rank.Rank), name: "MPI_COMM_SELF"})
 		}
 		return l.self
 	})
@@ -57,14 +60,15 @@ func init() {
 	for name, value := range map[string]int{
 		"ANY_SOURCE": mpi.AnySource, "ANY_TAG": mpi.AnyTag, "PROC_NULL": mpi.ProcNull, "UNDEFINED": mpi.Undefined, "SUCCESS": 0,
 		"IDENT": int(mpi.Identical), "CONGRUENT": int(mpi.Congruent), "SIMILAR": int(mpi.Similar), "UNEQUAL": int(mpi.Unequal),
+		"COMM_TYPE_SHARED": typeShared, "CART": cartesian, "VERSION": version, "SUBVERSION": subversion,
 		"BSEND_OVERHEAD": 0, "LOCK_EXCLUSIVE": lockExclusive, "LOCK_SHARED": lockShared, "MODE_NOCHECK": window.NoCheck,
 		"MODE_NOPRECEDE": window.NoPrecede, "MODE_NOPUT": window.NoPut, "MODE_NOSTORE": window.NoStore, "MODE_NOSUCCEED": window.NoSucceed,
 	} {
 		module.Constant(name, starlark.MakeInt(value))
 	}
 	for declaration, result := range map[string]starlark.Value{
-		"Init()": starlark.None, "Finalize()": starlark.None, "Is_initialized()": starlark.True,
-		"Get_version()": starlark.Tuple{starlark.MakeInt(3), starlark.MakeInt(1)}, "Wtick()": starlark.Float(1e-12),
+		"Init()": starlark.None, "Finalize()": starlark.None, "Is_initialized()": starlark.True, "Is_finalized()": starlark.False,
+		"Get_version()": starlark.Tuple{starlark.MakeInt(version), starlark.MakeInt(subversion)}, "Wtick()": starlark.Float(1e-12),
 	} {
 		function(declaration, func(*bind.Call) starlark.Value { return result })
 	}
@@ -72,5 +76,4 @@ func init() {
 	function("Get_processor_name()", func(c *bind.Call) starlark.Value { return starlark.String(fmt.Sprint("node", c.ID)) })
 	module.Action("Attach_buffer(buf)", func(_ *library, c *bind.Call) { world(c).Attach(c.Buffer(0).Size()) })
 	module.Action("Detach_buffer()", func(_ *library, c *bind.Call) { world(c).Detach() })
-	function("Compute_dims(nnodes, dims)", computeDims)
 }

@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"fabriclab/algorithms/collective"
+	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 	"fabriclab/labs/script/bind"
@@ -78,6 +79,18 @@ func bindLocating(name string, better syntax.Token, onBuffers func(value, index 
 func init() {
 	operators.Describe = func(o *operator) string { return "Op " + o.name }
 	operators.Action("Free()", func(*operator, *bind.Call) {})
+	operators.Action("Reduce_local(inbuf, inoutbuf)", func(o *operator, call *bind.Call) {
+		in, inout := buffer(call, 0), buffer(call, 1)
+		if in.Type != inout.Type || in.Size() != inout.Size() {
+			call.Refuse("give two buffers of one length and dtype", "combines %d %s with %d %s", in.Len(), in.Type, inout.Len(), inout.Type)
+		}
+		op := o.forBuffers(call, inout)
+		call.Enter("Reduce_local", trace.None, trace.None, in.Size())
+		world(call).CheckOp(op, inout.Type)
+		in.Touch(false)
+		inout.Touch(true)
+		world(call).Combine(op, in, inout)
+	})
 	predefined(mpi.Prod, arithmetic(syntax.STAR))
 	predefined(mpi.BAnd, arithmetic(syntax.AMP))
 	predefined(mpi.BOr, arithmetic(syntax.PIPE))
@@ -111,7 +124,10 @@ func operatorArg(call *bind.Call, arg int) *operator {
 
 // Operator reads an argument such as MPI.MAX, to apply to buffers like b. The default is MPI.SUM.
 func Operator(call *bind.Call, arg int, b fabric.Buffer) *mpi.Op {
-	o := operatorArg(call, arg)
+	return operatorArg(call, arg).forBuffers(call, b)
+}
+
+func (o *operator) forBuffers(call *bind.Call, b fabric.Buffer) *mpi.Op {
 	op := o.onBuffers(b.Type)
 	if op == nil || b.Size()%op.ItemSize(b) != 0 {
 		call.Refuse("lay the buffer out as value, index, value, index...", "applies %s to %d %s, but it needs pairs of real numbers", o.name, b.Len(), b.Type)

@@ -14,8 +14,6 @@ func source(call *bind.Call, arg int) int { return call.IntOr(arg, mpi.AnySource
 
 func receiveTag(call *bind.Call, arg int) int { return call.IntOr(arg, mpi.AnyTag) }
 
-func object(call *bind.Call, arg int) fabric.Buffer { return dump(call.Rank, call.Value(arg)) }
-
 func bindSends(blocking, nonblocking, subject string, mode mpi.Mode, read func(*bind.Call, int) fabric.Buffer) {
 	parameters := "(" + subject + ", dest, tag?)"
 	action(blocking+parameters, func(c *mpi.Comm, call *bind.Call) { c.SendIn(mode, read(call, 0), call.Int(1), call.IntOr(2, 0)) })

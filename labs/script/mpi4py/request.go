@@ -1,13 +1,11 @@
 package mpi4py
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
 
-	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
 	"fabriclab/labs/script/bind"
 )
@@ -26,7 +24,6 @@ func (q *request) IsNull() bool {
 var (
 	requests     = bind.NewClass[*request]("Request")
 	requestClass = static("Request")
-	statuses     = bind.NewClass[*mpi.Status]("Status")
 )
 
 func wrapRequest(h *mpi.Handle) starlark.Value { return requests.New(&request{handle: h}) }
@@ -53,33 +50,6 @@ func requestList(call *bind.Call) []*request {
 
 func handles(call *bind.Call) []*mpi.Handle {
 	return bind.Map(requestList(call), (*request).forCompletion)
-}
-
-func setStatus(call *bind.Call, arg int, status mpi.Status) {
-	if call.Has(arg) {
-		*statuses.Arg(call, arg) = status
-	}
-}
-
-// setStatuses fills the list in the second argument, and lengthens it if it is short.
-func setStatuses(call *bind.Call, all []mpi.Status) {
-	if !call.Has(1) {
-		return
-	}
-	list := bind.As[*starlark.List](call, 1, "a list")
-	for i, status := range all {
-		if i == list.Len() {
-			call.Check(list.Append(statuses.New(new(mpi.Status))))
-		}
-		*statuses.From(call, 1, list.Index(i)) = status
-	}
-}
-
-func objects(call *bind.Call, all []mpi.Status) starlark.Value {
-	if all == nil {
-		return starlark.None
-	}
-	return undumpEach(call, bind.Map(all, func(status mpi.Status) fabric.Buffer { return status.Data() }))
 }
 
 // outcome is what a wait or a test gives in its two forms. The lowercase one adds the objects.
@@ -189,38 +159,11 @@ func init() {
 	} {
 		requests.Action(name+"()", func(q *request, call *bind.Call) { act(q.open(call)) })
 	}
-	static("Prequest").Action("Startall(requests)", func(_ stateless, call *bind.Call) {
+	persistent := static("Prequest")
+	bindLists(persistent)
+	persistent.Action("Startall(requests)", func(_ stateless, call *bind.Call) {
 		for _, q := range requestList(call) {
 			q.open(call).Start()
 		}
 	})
-	bindStatus()
-}
-
-func bindStatus() {
-	function("Status()", func(*bind.Call) starlark.Value {
-		return statuses.New(&mpi.Status{Source: mpi.AnySource, Tag: mpi.AnyTag})
-	})
-	statuses.Describe = func(s *mpi.Status) string {
-		return fmt.Sprintf("Status source=%d tag=%d count=%d", s.Source, s.Tag, s.Size)
-	}
-	for field, get := range map[string]func(*mpi.Status) int{
-		"source": func(s *mpi.Status) int { return s.Source }, "tag": func(s *mpi.Status) int { return s.Tag }, "error": func(*mpi.Status) int { return 0 },
-	} {
-		statuses.IntField(field, get)
-		statuses.Method("Get_"+field+"()", func(s *mpi.Status, _ *bind.Call) starlark.Value { return starlark.MakeInt(get(s)) })
-	}
-	statuses.IntField("count", func(s *mpi.Status) int { return s.Size })
-	for _, name := range []string{"Get_count", "Get_elements"} {
-		statuses.Method(name+"(datatype?)", func(s *mpi.Status, call *bind.Call) starlark.Value {
-			t := fabric.Byte
-			if call.Has(0) {
-				t = datatypes.Arg(call, 0)
-			}
-			if s.Size%t.Size() != 0 {
-				return starlark.MakeInt(mpi.Undefined)
-			}
-			return starlark.MakeInt(s.Size / t.Size())
-		})
-	}
 }

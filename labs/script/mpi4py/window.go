@@ -16,7 +16,10 @@ const (
 	lockShared    = 2
 )
 
-var windows = bind.NewClass[*window.Window]("Win")
+var (
+	windows     = bind.NewClass[*window.Window]("Win")
+	windowClass = static("Win")
+)
 
 func createWindow(call *bind.Call, memory fabric.Buffer) starlark.Value {
 	c := mpi.Self(call.Rank.Rank)
@@ -24,6 +27,14 @@ func createWindow(call *bind.Call, memory fabric.Buffer) starlark.Value {
 		c = comms.Arg(call, 3).open(call)
 	}
 	return windows.New(window.Create(c, algorithms, memory, call.IntOr(1, 1)))
+}
+
+// Memory returns the rank's own part of a window, as Python's buffer protocol would, or else x itself.
+func Memory(call *bind.Call, x starlark.Value) starlark.Value {
+	if w, ok := x.(*bind.Object[*window.Window]); ok {
+		return call.Array(w.Value.Memory)
+	}
+	return x
 }
 
 // target reads a rank, and after it a displacement or [displacement, count, datatype] for an origin buffer.
@@ -69,15 +80,14 @@ func members(w *window.Window, call *bind.Call) []int {
 }
 
 func init() {
-	class := static("Win")
-	class.Method("Create(memory, disp_unit?, info?, comm?)", func(_ stateless, call *bind.Call) starlark.Value { return createWindow(call, call.BufferOr(0)) })
-	class.Method("Allocate(size, disp_unit?, info?, comm?)", func(_ stateless, call *bind.Call) starlark.Value {
+	windowClass.Method("Create(memory, disp_unit?, info?, comm?)", func(_ stateless, call *bind.Call) starlark.Value { return createWindow(call, call.BufferOr(0)) })
+	windowClass.Method("Allocate(size, disp_unit?, info?, comm?)", func(_ stateless, call *bind.Call) starlark.Value {
 		return createWindow(call, call.Zeros(fabric.Byte, call.Count(0)))
 	})
 	windows.Method("tomemory()", func(w *window.Window, call *bind.Call) starlark.Value { return call.Array(w.Memory) })
-	windows.Method("Get_group()", func(w *window.Window, call *bind.Call) starlark.Value {
-		return groups.New(group{w.Comm.Group(), call.ID})
-	})
+	groupOf := func(w *window.Window) starlark.Value { return groups.New(group{w.Comm.Group(), w.Comm.ID}) }
+	windows.Field("group", groupOf)
+	windows.Method("Get_group()", func(w *window.Window, _ *bind.Call) starlark.Value { return groupOf(w) })
 
 	bindAccess("Put", "(origin, target_rank, target?)", 1, func(w *window.Window, _ *bind.Call, b fabric.Buffer, t window.Target) { w.Put(b, t) })
 	bindAccess("Get", "(origin, target_rank, target?)", 1, func(w *window.Window, _ *bind.Call, b fabric.Buffer, t window.Target) { w.Get(b, t) })

@@ -6,6 +6,7 @@ from mpi4py import MPI
 
 lab = types.SimpleNamespace(
     zeros=np.zeros, ones=np.ones, full=np.full, array=np.array, arange=np.arange, frombuffer=np.frombuffer,
+    empty=np.empty, empty_like=np.empty_like, zeros_like=np.zeros_like, linspace=np.linspace, concatenate=np.concatenate,
     fft=np.fft.fft, ifft=np.fft.ifft,
     param=lambda name, default=None: default, compute=lambda seconds: None, phase=lambda name: None,
 )
