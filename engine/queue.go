@@ -24,10 +24,13 @@ type key struct {
 }
 
 // before breaks ties by ticket, so a replay never depends on the queue's layout.
-func (a key) before(b key) bool {
+func (a key) before(b key) bool { return a.precedence(b) != 0 }
+
+// precedence is before as 1 or 0, which takes no branch to mispredict.
+func (a key) precedence(b key) int {
 	_, borrow := bits.Sub64(uint64(a.ticket), uint64(b.ticket), 0)
 	_, borrow = bits.Sub64(uint64(a.at), uint64(b.at), borrow)
-	return borrow != 0
+	return int(borrow)
 }
 
 var never = key{at: math.MaxInt64}
@@ -37,7 +40,18 @@ type event struct {
 	handler Handler
 }
 
-const runCount = 4
+// prefetch warms a handler that is coming.
+func (e *event) prefetch() {
+	if h, ok := e.handler.(Prefetcher); ok {
+		h.Prefetch()
+	}
+}
+
+const (
+	runCount = 4
+	// With more than uncached events their handlers outgrow a processor's cache, and are fetched lookahead events early.
+	uncached, lookahead = 256, 6
+)
 
 // queue is a priority queue. Ranks act alike, so events mostly come as a few
 // ascending sequences; each is kept as a sorted run, where adding and removing
@@ -94,14 +108,16 @@ func (q *queue) pop() (popped event) {
 	i, head := q.first, never
 	if i >= runCount {
 		if popped = q.rest.pop(); len(q.rest) > 0 {
-			head = q.rest[0].key
+			if head = q.rest[0].key; len(q.rest) > uncached {
+				q.rest[0].prefetch()
+			}
 		}
 	} else if r := &q.runs[i]; len(r.events) == 0 {
 		return popped
 	} else if popped = r.take(); len(r.events) > 0 {
 		head = r.events[r.next].key
 		if r.length() > uncached {
-			r.prefetch()
+			r.events[r.next+lookahead].prefetch()
 		}
 	}
 	if q.heads[i] = head; !head.before(q.second) {
@@ -151,50 +167,31 @@ func (r *run) compact() {
 	}
 }
 
-// uncached is the length of a run whose handlers no longer fit in a processor's cache.
-const uncached = 256
-
-// prefetch warms a handler that is coming.
-func (r *run) prefetch() {
-	const ahead = 6
-	if h, ok := r.events[r.next+ahead].handler.(Prefetcher); ok {
-		h.Prefetch()
-	}
-}
-
 // heap is a typed binary min-heap; container/heap would allocate per event.
 type heap []event
 
 func (h *heap) push(e event) {
 	*h = append(*h, e)
-	events := *h
-	i := len(events) - 1
-	for i > 0 && e.before(events[(i-1)/2].key) {
-		events[i] = events[(i-1)/2]
-		i = (i - 1) / 2
-	}
-	events[i] = e
+	h.raise(len(*h)-1, e)
 }
 
+// raise puts an event in the hole at i, or as far above it as it belongs.
+func (h heap) raise(i int, e event) {
+	for ; i > 0 && e.before(h[(i-1)/2].key); i = (i - 1) / 2 {
+		h[i] = h[(i-1)/2]
+	}
+	h[i] = e
+}
+
+// pop sinks the hole to the bottom first, since the last event seldom belongs much higher.
 func (h *heap) pop() event {
-	events := *h
-	top, last := events[0], events[len(events)-1]
-	events = events[:len(events)-1]
-	*h = events
-	if len(events) == 0 {
-		return top
+	events, last := *h, len(*h)-1
+	top, hole := events[0], 0
+	for child := 1; child < last; child = 2*hole + 1 {
+		child += events[child+1].precedence(events[child].key)
+		events[hole], hole = events[child], child
 	}
-	i := 0
-	for child := 1; child < len(events); child = 2*i + 1 {
-		if child+1 < len(events) && events[child+1].before(events[child].key) {
-			child++
-		}
-		if !events[child].before(last.key) {
-			break
-		}
-		events[i] = events[child]
-		i = child
-	}
-	events[i] = last
+	events.raise(hole, events[last])
+	*h = events[:last]
 	return top
 }

@@ -130,6 +130,15 @@ func (p *packet) Fire() {
 	p.ahead[0].offer(p)
 }
 
+// Prefetch implements engine.Prefetcher.
+func (p *packet) Prefetch() {
+	if len(p.ahead) == 0 {
+		engine.Prefetch(p.message)
+	} else {
+		engine.Prefetch(&p.ahead[0])
+	}
+}
+
 func (p *packet) arrive() {
 	m, route := p.message, p.pair
 	f := m.To.rank.Fabric
