@@ -135,13 +135,12 @@ func (p problem) verify(blocks []*block, iterations int) *trace.Finding {
 		values[i] = initial(i)
 	}
 	for range iterations {
-		for i, sum := range values {
-			for side := range 2 * len(p.grid) {
-				if neighbour, exists := step(p.grid, p.edge, i, side, p.periodic); exists {
-					sum += values[neighbour]
-				}
-			}
-			next[i] = sum / float64(2*len(p.grid)+1)
+		copy(next, values)
+		for side := range 2 * len(p.grid) {
+			p.addNeighbours(next, values, side)
+		}
+		for i := range next {
+			next[i] /= float64(2*len(p.grid) + 1)
 		}
 		values, next = next, values
 	}
@@ -153,4 +152,19 @@ func (p problem) verify(blocks []*block, iterations int) *trace.Finding {
 		}
 	}
 	return nil
+}
+
+// addNeighbours adds to each cell's sum the cell on one side of it. Between the ends of a row, all lie at one distance.
+func (p problem) addNeighbours(sums, values []float64, side int) {
+	row := p.edge * p.grid[len(p.grid)-1]
+	for start := 0; start < len(sums); start += row {
+		cuts := [...]int{start, start + 1, max(start+1, start+row-1), start + row}
+		for piece, from := range cuts[:3] {
+			if neighbour, exists := step(p.grid, p.edge, from, side, p.periodic); exists {
+				for i := from; i < cuts[piece+1]; i++ {
+					sums[i] += values[neighbour+i-from]
+				}
+			}
+		}
+	}
 }
