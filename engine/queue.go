@@ -155,7 +155,7 @@ func (r *run) add(e event) { r.events, r.tail = append(r.events, e), e.key }
 func (r *run) take() event {
 	e := r.events[r.next]
 	if r.next++; r.next == len(r.events) {
-		*r = run{events: r.events[:0]}
+		r.events, r.next, r.tail = r.events[:0], 0, key{}
 	}
 	return e
 }
