@@ -129,6 +129,10 @@ func TestSlowStepsCountForMore(t *testing.T) {
 	}
 }
 
+func TestAnEndlessExpressionIsRefused(t *testing.T) {
+	wantFinding(t, program(t, 1, "pass\nx = 1"+strings.Repeat("+1", 100_001)), trace.ScriptError, 2, "nested past the limit")
+}
+
 func TestWhatTheLabLeavesOutIsSaidSo(t *testing.T) {
 	wantFinding(t, program(t, 1, "MPI.DOUBLE.Create_vector(2, 1, 2)"), trace.ScriptError, 1, "the lab leaves out derived datatypes")
 }

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -146,28 +145,6 @@ func format(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (s
 	}
 	text, err := formatValue(x, layout)
 	return starlark.String(text), err
-}
-
-// Arithmetic is starlark.Binary with bools as Python's 0 and 1.
-func Arithmetic(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
-	return starlark.Binary(op, AsNumber(x), AsNumber(y))
-}
-
-func sum(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var sequence starlark.Iterable
-	var total starlark.Value = starlark.MakeInt(0)
-	meter := MeterOf(thread)
-	if err := starlark.UnpackArgs("sum", args, kwargs, "iterable", &sequence, "start?", &total); err != nil {
-		return nil, err
-	}
-	err := meter.ChargeItems(starlark.Len(sequence))
-	for item := range starlark.Elements(sequence) {
-		if err = cmp.Or(err, meter.weigh(total)); err != nil {
-			break
-		}
-		total, err = Arithmetic(syntax.PLUS, total, item)
-	}
-	return total, err
 }
 
 func isInstance(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

@@ -5,6 +5,7 @@ package dialect
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,6 +41,9 @@ func Compile(name, text string, names []string) (*File, error) {
 	}
 	var err error
 	if file.Tree, err = options.Parse(name, text, 0); err == nil {
+		if fault := checkDepth(file.Tree); fault != nil {
+			return nil, fault
+		}
 		rewrite(file.Tree, predeclared)
 		file.Program, err = starlark.FileProgram(file.Tree, func(name string) bool {
 			if predeclared(name) && !slices.Contains(file.uses, name) {
@@ -59,6 +63,28 @@ func Compile(name, text string, names []string) (*File, error) {
 		return nil, undefinedFault(problem.Pos, unknown, input.Nearest(unknown, slices.Concat(names, builtins.Keys())))
 	}
 	return nil, syntaxFault(problem, file.Lines)
+}
+
+// checkDepth refuses a chain such as a + b + c..., which the parser reads in a loop and all later passes by recursion.
+func checkDepth(tree *syntax.File) (fault *Fault) {
+	const maxChain = 100_000
+	depth, at := 0, syntax.MakePosition(&tree.Path, 1, 1)
+	syntax.Walk(tree, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case nil:
+			depth--
+			return true
+		case *syntax.BinaryExpr:
+			at = node.OpPos
+		case *syntax.Ident:
+			at = node.NamePos
+		}
+		if depth++; depth > maxChain && fault == nil {
+			fault = FaultAt(at, fmt.Sprintf("this statement is nested past the limit of %d levels", maxChain), "put the terms in a list, and loop over it")
+		}
+		return fault == nil
+	})
+	return fault
 }
 
 // Run executes the file on a thread that a Meter watches, and returns its globals.

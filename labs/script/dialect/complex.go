@@ -24,18 +24,6 @@ func AsComplex(x starlark.Value) (complex128, bool) {
 	return complex(re, 0), ok
 }
 
-// AsNumber turns a bool into the integer that it is in Python, and leaves any other value.
-func AsNumber(x starlark.Value) starlark.Value {
-	flag, ok := x.(starlark.Bool)
-	switch {
-	case !ok:
-		return x
-	case bool(flag):
-		return starlark.MakeInt(1)
-	}
-	return starlark.MakeInt(0)
-}
-
 func (z Complex) String() string {
 	im := floatText(imag(z), false) + "j"
 	if real(z) == 0 && !math.Signbit(real(z)) {

@@ -1,127 +1,17 @@
 package dialect
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"math/big"
 	"math/cmplx"
-	"strconv"
 
 	starlarkmath "go.starlark.net/lib/math"
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
 )
-
-// Abs is Python's abs.
-func Abs(x starlark.Value) (starlark.Value, error) {
-	switch x := x.(type) {
-	case Complex:
-		return starlark.Float(cmplx.Abs(complex128(x))), nil
-	case Vector:
-		return x.Abs()
-	}
-	return original(nil, "abs", starlark.Tuple{AsNumber(x)}, nil)
-}
-
-func divmod(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var x, y starlark.Value
-	if err := starlark.UnpackPositionalArgs("divmod", args, kwargs, 2, &x, &y); err != nil {
-		return nil, err
-	}
-	quotient, err := Arithmetic(syntax.SLASHSLASH, x, y)
-	if err != nil {
-		return nil, err
-	}
-	remainder, err := Arithmetic(syntax.PERCENT, x, y)
-	return starlark.Tuple{quotient, remainder}, err
-}
-
-// round sends ties to the even neighbour, judging by the number's exact value.
-func round(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	const mostDigits = 400
-	var x starlark.Value
-	digits := math.MinInt
-	if err := starlark.UnpackArgs("round", args, kwargs, "number", &x, "ndigits??", &digits); err != nil {
-		return nil, err
-	}
-	value, ok := starlark.AsFloat(x)
-	_, whole := x.(starlark.Int)
-	switch {
-	case !ok:
-		return nil, fmt.Errorf("round: got %s, want a number", x.Type())
-	case whole && (digits >= 0 || digits == math.MinInt):
-		return x, nil
-	case digits == math.MinInt:
-		return starlark.NumberToInt(starlark.Float(math.RoundToEven(value)))
-	case digits >= 0:
-		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'f', min(digits, mostDigits), 64), 64)
-		return starlark.Float(value), nil
-	}
-	unit := math.Pow10(min(-digits, 308))
-	rounded := starlark.Float(math.RoundToEven(value/unit) * unit)
-	if whole {
-		return starlark.NumberToInt(rounded)
-	}
-	return rounded, nil
-}
-
-func pow(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var x, y, modulus starlark.Value
-	if err := starlark.UnpackArgs("pow", args, kwargs, "base", &x, "exp", &y, "mod??", &modulus); err != nil {
-		return nil, err
-	}
-	base, wholeBase := AsNumber(x).(starlark.Int)
-	exponent, wholeExponent := AsNumber(y).(starlark.Int)
-	if m, ok := modulus.(starlark.Int); ok && wholeBase && wholeExponent && m.Sign() > 0 {
-		words := m.BigInt().BitLen()/64 + 1
-		if err := MeterOf(thread).Charge(exponent.BigInt().BitLen() * (1 + words*words/64)); err != nil {
-			return nil, err
-		}
-		if power := new(big.Int).Exp(base.BigInt(), exponent.BigInt(), m.BigInt()); power != nil {
-			return starlark.MakeBigInt(power), nil
-		}
-		return nil, errors.New("pow: the base has no inverse for this modulus")
-	} else if modulus != nil {
-		return nil, errors.New("pow: with a modulus, all three must be integers, and the modulus positive")
-	}
-	if wholeBase && wholeExponent && exponent.Sign() >= 0 {
-		bits := float64(max(base.BigInt().BitLen()-1, 0)) * min(float64(exponent.Float()), math.MaxInt32)
-		if err := MeterOf(thread).fitInt(int(min(bits, math.MaxInt32))); err != nil {
-			return nil, err
-		}
-		return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), nil)), nil
-	}
-	if vector, ok := x.(Vector); ok {
-		return vector.Map(wholeExponent && exponent.Sign() >= 0, func(element starlark.Value) (starlark.Value, error) {
-			return pow(thread, starlark.Tuple{element, y}, nil)
-		})
-	}
-	a, ok := AsComplex(x)
-	b, also := AsComplex(y)
-	switch {
-	case !ok || !also:
-		return nil, fmt.Errorf("pow: got %s and %s, want numbers", x.Type(), y.Type())
-	case a == 0 && (real(b) < 0 || imag(b) != 0):
-		return nil, errors.New("pow: division by zero")
-	case x.Type() != "complex" && y.Type() != "complex" && (real(a) >= 0 || real(b) == math.Trunc(real(b))):
-		return starlark.Float(math.Pow(real(a), real(b))), nil
-	}
-	// As in Python, a small whole power is exact multiplication.
-	const smallPower = 100
-	if count := int(real(b)); wholeExponent && count >= 0 && count <= smallPower {
-		power := complex(1, 0)
-		for ; count > 0; count, a = count/2, a*a {
-			if count%2 == 1 {
-				power *= a
-			}
-		}
-		return Complex(power), nil
-	}
-	return Complex(cmplx.Pow(a, b)), nil
-}
 
 // mathModule is Starlark's, with the rest of what Python's has in common use.
 func mathModule() starlark.Value {

@@ -205,10 +205,11 @@ func (m *Meter) fit(more int) error {
 		"the program needs more than its limit of %s of memory", units.Size(m.maxMemory))
 }
 
+// heap counts the ranks' stacks too, which outweigh the values of a program on very many.
 func heap() int {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return int(sample[0].Value.Uint64())
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return int(samples[0].Value.Uint64() + samples[1].Value.Uint64())
 }
 
 // weigh counts the work of an operator on x, and refuses one that could not hold twice its size.
