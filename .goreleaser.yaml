@@ -12,6 +12,6 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE, README.md, docs/**/*, examples/**/*]
+    files: [LICENSE, README.md, docs, examples]
 checksum:
   name_template: checksums.txt
