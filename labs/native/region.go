@@ -101,7 +101,7 @@ func (c *call) checkDeclared(r region, declared fabric.Type, room int, t *typeOb
 		c.rank.Fail(finding)
 	}
 	// The right bytes move, so the run can go on to its output and its other mistakes.
-	c.Fabric.Report(finding.At(c.rank.ID, c.place))
+	c.Report(finding.At(c.rank.ID, c.place))
 }
 
 // checkPointers catches a matrix that is an array of pointers to its rows, and a pointer's own address. A program may pass addresses on as integers.

@@ -26,14 +26,14 @@ func (c *call) giveStatuses(statuses ...status) {
 
 func init() {
 	const parameters, attach = "const MPI_Status *status, MPI_Datatype datatype, ", "attach(status, 1, sizeof *status)"
-	define("Get_count", parameters+"int *count", local, func(c *call) { c.give(c.tallyOf(false)) }).attach = attach
-	define("Get_elements", parameters+"int *count", local, func(c *call) { c.give(c.tallyOf(true)) }).attach = attach
-	define("Get_elements_x", parameters+"MPI_Count *count", local, func(c *call) { c.giveWord(c.tallyOf(true)) }).attach = attach
+	define("Get_count", parameters+"int *count", local, func(c *call) { c.give(c.countIn(false)) }).attach = attach
+	define("Get_elements", parameters+"int *count", local, func(c *call) { c.give(c.countIn(true)) }).attach = attach
+	define("Get_elements_x", parameters+"MPI_Count *count", local, func(c *call) { c.giveWord(c.countIn(true)) }).attach = attach
 	define("Test_cancelled", "const MPI_Status *status, int *flag", local, func(c *call) { c.give(c.ints(4)[3]) }).attach = attach
 }
 
-// tallyOf takes a status and a datatype, and counts the items of that type, or else their elements.
-func (c *call) tallyOf(elements bool) int {
+// countIn takes a status and a datatype, and counts the items of that type, or else their elements.
+func (c *call) countIn(elements bool) int {
 	size, t := c.array(c.take(), 3, wordSize)[2], c.datatype()
 	if elements {
 		size *= t.Elements
