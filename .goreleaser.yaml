@@ -4,7 +4,7 @@ builds:
   - main: ./cmd/lab
     binary: lab
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
