@@ -10,6 +10,10 @@ import (
 	_ "fabriclab/engine/seeded"
 )
 
+type handlerFunc func()
+
+func (f handlerFunc) Fire() { f() }
+
 func TestEventsFireByTimeThenTicket(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sim := NewSim()
@@ -19,7 +23,7 @@ func TestEventsFireByTimeThenTicket(t *testing.T) {
 			for _, delay := range rapid.SliceOfN(rapid.Int64Range(0, 20), 0, 12/depth).Draw(t, "delays") {
 				k := key{sim.Now() + Time(delay), sim.NewTicket()}
 				scheduled = append(scheduled, k)
-				sim.Requeue(k.at, k.ticket, HandlerFunc(func() {
+				sim.Requeue(k.at, k.ticket, handlerFunc(func() {
 					if fired = append(fired, key{sim.Now(), sim.Current()}); depth < 3 {
 						schedule(depth + 1)
 					}
@@ -45,7 +49,7 @@ func TestLineEqualsDeferringEveryWaiter(t *testing.T) {
 			var shared Time
 			var own [2]Time
 			for i, job := range jobs {
-				var h HandlerFunc
+				var h handlerFunc
 				h = func() {
 					side := job[2] % 2
 					switch free := max(shared, own[side]); {
@@ -70,7 +74,7 @@ func TestLineEqualsDeferringEveryWaiter(t *testing.T) {
 
 func TestTimePastTheHorizonHalts(t *testing.T) {
 	sim := NewSim()
-	sim.At(Pace(1e18).Times(1<<40), HandlerFunc(func() { t.Error("an event fired beyond the horizon") }))
+	sim.At(Pace(1e18).Times(1<<40), handlerFunc(func() { t.Error("an event fired beyond the horizon") }))
 	if sim.Advance(1) || !sim.Overflowed() {
 		t.Error("the overflow went unnoticed")
 	}

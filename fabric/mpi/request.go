@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi/match"
@@ -96,24 +95,6 @@ func (q *Request) complete(step trace.Step) {
 	}
 }
 
-// owed is the CPU time that a completed receive still costs where the NIC stored its bytes.
-func (q *Request) owed() (overhead, copying engine.Time) {
-	l := q.endpoint.layer
-	if !l.dma || q.sending || q.peer == ProcNull {
-		return 0, 0
-	}
-	m := l.fabric.Machine
-	if q.staged {
-		copying = m.CopyBandwidth.Times(q.outcome.size)
-	}
-	return m.ReceiveOverhead + m.OverheadPerByte.Times(max(q.outcome.size-1, 0)), copying
-}
-
-const (
-	receivingText = "receiving the message"
-	unstagingText = "copying an unexpected message into place"
-)
-
 // retire ends a completed request, in the call that completes it.
 func (q *Request) retire() Status {
 	q.pay()
@@ -122,183 +103,8 @@ func (q *Request) retire() Status {
 	return status
 }
 
-func (q *Request) pay() {
-	if q.endpoint.layer.dma || q.clock != nil {
-		q.settleUp()
-	}
-}
-
-func (q *Request) settleUp() {
-	for q.startPaying() {
-		q.endpoint.rank.Pause()
-	}
-	if q.clock != nil {
-		q.endpoint.rank.Observe(q.clock)
-	}
-}
-
-// startPaying starts on the next part of what is owed, and reports whether there was any.
-func (q *Request) startPaying() bool {
-	if q.paid && !q.staged {
-		return false
-	}
-	overhead, copying := q.owed()
-	switch r := q.endpoint.rank; {
-	case overhead > 0 && !q.paid:
-		r.StartSpending(overhead, trace.Overhead, receivingText)
-	case copying > 0:
-		r.StartSpending(copying, trace.Copying, unstagingText)
-		q.staged = false
-	default:
-		return false
-	}
-	q.paid = true
-	return true
-}
-
-// bill is the errand of paying for a receive, if it is complete.
-type bill Request
-
-func (b *bill) Delays() bool { return b.done && (*Request)(b).startPaying() }
-
-// finish blocks until the request is complete, and retires it.
-func (q *Request) finish() Status {
-	for waiting := q.suspend(); waiting; waiting = !q.done && q.suspend() {
-		q.endpoint.rank.Pause()
-	}
-	return q.retire()
-}
-
-// suspend reports whether the rank must pause before it retires the request: for that, or for its CPU.
-func (q *Request) suspend() bool {
-	e := q.endpoint
-	if !q.done {
-		q.awaited, e.awaited, e.waits = true, 1, append(e.waits[:0], q)
-		e.rank.Suspend(e)
-	} else if !e.rank.SuspendWhileBusy() {
-		return false
-	}
-	if e.layer.dma {
-		e.rank.Leave((*bill)(q))
-	}
-	return true
-}
-
 func (q *Request) release() {
 	if e := q.endpoint; q != e.sent {
 		e.layer.requests.Put(q)
 	}
-}
-
-// await blocks until at least count of the requests are complete.
-func (e *endpoint) await(count int, requests ...*Request) {
-	if e.expect(count, requests) == 0 {
-		e.rank.Settle()
-	}
-	for e.awaited > 0 {
-		e.rank.Block(e)
-		e.expect(count, requests)
-	}
-}
-
-// expect marks the requests whose completion counts towards waking the rank, and returns how many more it needs.
-func (e *endpoint) expect(count int, requests []*Request) int {
-	for _, q := range requests {
-		if q.done {
-			count--
-		}
-	}
-	e.awaited, e.waits = int32(max(count, 0)), e.waits[:0]
-	for _, q := range requests {
-		if q.awaited = count > 0 && !q.done; q.awaited {
-			e.waits = append(e.waits, q)
-		}
-	}
-	return int(e.awaited)
-}
-
-// enter marks a call that completes requests, unless it is a detail of a collective that a user's program called.
-func (q *Request) enter(name string) {
-	if r := q.endpoint.rank; !r.Fabric.Checked || !isCollective(q.envelope.Context) {
-		r.Enter(name, trace.None, trace.None, trace.None)
-	}
-}
-
-// Wait blocks until the request is complete.
-func (q *Request) Wait() Status {
-	q.enter("Wait")
-	return q.finish()
-}
-
-// Test completes the request if it can be, at the cost of one poll.
-func (q *Request) Test() (Status, bool) {
-	r := q.endpoint.rank
-	q.enter("Test")
-	r.Poll()
-	if !q.endpoint.notices(1, q) {
-		return Status{}, false
-	}
-	return q.retire(), true
-}
-
-// notices reports whether a poll finds at least count of the requests complete.
-func (e *endpoint) notices(count int, requests ...*Request) bool {
-	x := e.layer.explorer
-	if x != nil && len(completed(requests)) < len(requests) {
-		e.rank.AwaitQuiet()
-	}
-	done := completed(requests)
-	if len(done) < count || x != nil && !x.sees(e, requests[done[0]]) {
-		return false
-	}
-	e.rank.Settle()
-	return true
-}
-
-// completed returns the indexes of the requests that are complete.
-func completed(requests []*Request) []int {
-	var done []int
-	for i, q := range requests {
-		if q.done {
-			done = append(done, i)
-		}
-	}
-	return done
-}
-
-// awaitAny blocks until a request is complete. Exploration waits for all that could be.
-func (e *endpoint) awaitAny(requests []*Request) {
-	e.await(1, requests...)
-	if e.layer.explorer != nil {
-		e.rank.AwaitQuiet()
-	}
-}
-
-// choose returns the index of one of the complete requests.
-func (e *endpoint) choose(requests []*Request) int {
-	done := completed(requests)
-	return done[e.rank.Fabric.Choose(fabric.Choice{Kind: "waitany", Rank: e.rank.ID, Options: done})]
-}
-
-// Waitall blocks until all the requests are complete.
-func Waitall(requests ...*Request) {
-	if len(requests) == 0 {
-		return
-	}
-	e := requests[0].endpoint
-	requests[0].enter("Waitall")
-	e.await(len(requests), requests...)
-	for _, q := range requests {
-		q.pay()
-		q.release()
-	}
-}
-
-// Waitany blocks until one of at least one request is complete, and returns its index.
-func Waitany(requests ...*Request) (int, Status) {
-	e := requests[0].endpoint
-	requests[0].enter("Waitany")
-	e.awaitAny(requests)
-	chosen := e.choose(requests)
-	return chosen, requests[chosen].retire()
 }

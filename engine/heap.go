@@ -1,0 +1,30 @@
+package engine
+
+// heap is a typed binary min-heap; container/heap would allocate per event.
+type heap []event
+
+func (h *heap) push(e event) {
+	*h = append(*h, e)
+	h.raise(len(*h)-1, e)
+}
+
+// raise puts an event in the hole at i, or as far above it as it belongs.
+func (h heap) raise(i int, e event) {
+	for ; i > 0 && e.before(h[(i-1)/2].key); i = (i - 1) / 2 {
+		h[i] = h[(i-1)/2]
+	}
+	h[i] = e
+}
+
+// pop sinks the hole to the bottom first, since the last event seldom belongs much higher.
+func (h *heap) pop() event {
+	events, last := *h, len(*h)-1
+	top, hole := events[0], 0
+	for child := 1; child < last; child = 2*hole + 1 {
+		child += events[child+1].precedence(events[child].key)
+		events[hole], hole = events[child], child
+	}
+	events.raise(hole, events[last])
+	*h = events[:last]
+	return top
+}
