@@ -37,6 +37,9 @@ const (
 
 // Stack implements fabric.Source. A file's top level shows its globals.
 func (r *Rank) Stack() []trace.Frame {
+	if !r.Fabric.Log.Keeps() {
+		return nil // A streamed event has no stack.
+	}
 	var stack []trace.Frame
 	for _, thread := range slices.Compact([]*starlark.Thread{r.current, r.Main}) {
 		for depth := 0; depth < thread.CallStackDepth() && len(stack) < framesKept; depth++ {
