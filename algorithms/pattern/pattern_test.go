@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "fabriclab/engine/seeded"
 )
 
 func TestTreesReachEveryRankOnce(t *testing.T) {

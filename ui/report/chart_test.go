@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "fabriclab/engine/seeded"
 )
 
 func TestAnyChartIsWellFormedAndInsideItsFrame(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "fabriclab/engine/seeded"
 	"fabriclab/labs/experiment/measure"
 	"fabriclab/labs/scenario"
 )

@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/starlark"
 	"pgregory.net/rapid"
 
+	_ "fabriclab/engine/seeded"
 	"fabriclab/labs/script/dialect"
 )
 
