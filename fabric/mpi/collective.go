@@ -109,7 +109,7 @@ func (l *library) retell(q *Request, wait fabric.Wait) fabric.Wait {
 	rank := q.endpoint.rank
 	u := &l.users[rank.ID]
 	if r := u.inside; r != nil && r.ledger.comm.context+1 == q.envelope.Context {
-		rank.SetCall(r.calls[0].name, rank.Place())
+		rank.SetCall(r.calls[0].written, rank.Place())
 		return r.explain(wait)
 	}
 	for _, h := range u.open {

@@ -30,6 +30,7 @@ type round struct {
 type entry struct {
 	rank, world     int
 	name, op        string
+	written         string // the name as the program spells it
 	root            int
 	block           shape
 	sends, receives map[int]shape
@@ -83,7 +84,7 @@ type difference struct {
 func (c *Comm) register(call *Collective) *round {
 	l := c.library()
 	e := &entry{
-		rank: c.rank, world: c.ID, name: call.Name, root: call.Root, block: shapeOf(call.Block), place: c.Place(),
+		rank: c.rank, world: c.ID, name: call.Name, written: c.Call(), root: call.Root, block: shapeOf(call.Block), place: c.Place(),
 		sends: shapesOf(c.size, call.Sends), receives: shapesOf(c.size, call.Receives),
 	}
 	if call.Op != nil {
@@ -244,7 +245,7 @@ func (r *round) finding() trace.Finding {
 		lines = append(lines, fmt.Sprintf("the ranks disagree about the %s of %s", d.field, r))
 	} else {
 		finding.Hint = "every rank of a communicator must call each collective: move it out of any branch that depends on the rank"
-		lines = append(lines, fmt.Sprintf("%s is skipped by %s", r.calls[0].name, fabric.RankList(finished)))
+		lines = append(lines, fmt.Sprintf("%s is skipped by %s", r.calls[0].written, fabric.RankList(finished)))
 		lines = append(lines, fmt.Sprintf("it is %s", r))
 	}
 	for i, side := range r.sides(tell) {
@@ -278,7 +279,7 @@ func (r *round) sides(tell func(*entry) string) []*side {
 	var sides []*side
 	known := map[string]*side{}
 	for _, e := range slices.SortedFunc(slices.Values(r.calls), func(a, b *entry) int { return a.world - b.world }) {
-		text := e.name + tell(e)
+		text := e.written + tell(e)
 		s := known[text+atText(e.place)]
 		if s == nil {
 			s = &side{text: text, place: e.place}
