@@ -24,6 +24,16 @@ type Watcher interface {
 	Touched(offset, size int, write bool)
 }
 
+// WatcherOf returns an allocation's watcher of one type, or else the zero value.
+func WatcherOf[T Watcher](m *Memory) (found T) {
+	for _, watcher := range m.Watchers {
+		if found, ok := watcher.(T); ok {
+			return found
+		}
+	}
+	return found
+}
+
 // Buffer is a typed view of memory. It is a small value, and slices of it share its bytes.
 // Without memory it has only a size, as in a timing-only run. The zero value is empty.
 type Buffer struct {

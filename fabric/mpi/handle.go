@@ -1,9 +1,6 @@
 package mpi
 
 import (
-	"fmt"
-	"slices"
-
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 )
@@ -146,65 +143,7 @@ func (h *Handle) deactivate() {
 	u.open[h.index], last.index = last, h.index
 	u.open, h.request = u.open[:len(u.open)-1], nil
 	for _, g := range h.guards {
-		at := slices.Index(g.memory.Watchers, fabric.Watcher(g))
-		g.memory.Watchers = slices.Delete(g.memory.Watchers, at, at+1)
+		g.lift()
 	}
 	h.guards = nil
-}
-
-// guard watches the bytes that a pending request owns.
-type guard struct {
-	handle       *Handle
-	memory       *fabric.Memory
-	offset, size int
-	receiving    bool
-}
-
-func (h *Handle) guard(b fabric.Buffer, receiving bool) {
-	if !h.comm.Fabric.Checked {
-		return
-	}
-	for piece := range b.Pieces {
-		if memory, offset := piece.Memory(); memory != nil && piece.Size() > 0 {
-			g := &guard{h, memory, offset, piece.Size(), receiving}
-			h.guards, memory.Watchers = append(h.guards, g), append(memory.Watchers, g)
-		}
-	}
-}
-
-// Touched implements fabric.Watcher.
-func (g *guard) Touched(offset, size int, write bool) {
-	if (write || g.receiving) && offset < g.offset+g.size && g.offset < offset+size {
-		verb := "reads"
-		if write {
-			verb = "writes"
-		}
-		h := g.handle
-		h.comm.ReportInUse(verb+" a buffer"+atText(h.comm.Locate()), h.call, h.place)
-	}
-}
-
-// ReportInUse reports that the program, at its present line, uses the buffer of an earlier call that is
-// still under way. The use completes "rank 0 ...": "writes a buffer at ring.c:9".
-func (c *Comm) ReportInUse(use, call string, place *trace.Place) {
-	c.Fabric.Report(trace.Finding{
-		Kind:    trace.BufferInUse,
-		Message: fmt.Sprintf("rank %d %s while its %s%s is still using it", c.ID, use, call, atText(place)),
-		Hint:    "a buffer belongs to a nonblocking call until a Wait, a Test or the end of its epoch: complete that first, or use another buffer",
-	}.At(c.ID, place).At(c.ID, c.Place()))
-}
-
-// ReportOverlap reports that the present call sends from and receives into the same bytes.
-func (c *Comm) ReportOverlap() {
-	c.Fabric.Report(trace.Finding{
-		Kind:    trace.BufferInUse,
-		Message: fmt.Sprintf("rank %d's %s receives into the buffer that it sends from", c.ID, c.Call()),
-		Hint:    "use two buffers, or else Sendrecv_replace or, in a collective, IN_PLACE",
-	}.At(c.ID, c.Place()))
-}
-
-func overlap(a, b fabric.Buffer) bool {
-	memory, start := a.Memory()
-	other, otherStart := b.Memory()
-	return memory != nil && memory == other && max(start, otherStart) < min(start+a.Size(), otherStart+b.Size())
 }

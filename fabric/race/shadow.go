@@ -59,14 +59,10 @@ type name struct {
 func shadowOf(b fabric.Buffer) (*shadow, extent) {
 	memory, offset := b.Memory()
 	bytes := extent{offset, offset + b.Size()}
-	if memory != nil {
-		for _, watcher := range memory.Watchers {
-			if s, ok := watcher.(*shadow); ok {
-				return s, bytes
-			}
-		}
+	if memory == nil {
+		return nil, bytes
 	}
-	return nil, bytes
+	return fabric.WatcherOf[*shadow](memory), bytes
 }
 
 func (d *Detector) watch(owner *fabric.Rank, b fabric.Buffer) (*shadow, extent) {

@@ -194,11 +194,6 @@ func (c *Call) BufferFrom(i int, x starlark.Value) fabric.Buffer {
 		c.Misuse("pack it with .copy() first, or receive into a plain buffer and assign that to the slice",
 			"%s wants a contiguous buffer for %s, but got a slice with a step", c.name, c.parameters[i])
 	}
-	// Each use of a buffer is checked against every pending request that owns a part of it.
-	const checksPerStep = 64
-	if memory, _ := b.Memory(); memory != nil {
-		c.Check(c.Meter.Charge(len(memory.Watchers) / checksPerStep))
-	}
 	c.Check(c.Meter.ChargeBytes(b.Size()))
 	return b
 }
