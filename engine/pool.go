@@ -24,5 +24,8 @@ func (p *Pool[T]) Get() *T {
 	return value
 }
 
+// Made returns about the most values that have been in use at once.
+func (p *Pool[T]) Made() int { return p.made }
+
 // Put takes back a value that nothing refers to any more.
 func (p *Pool[T]) Put(value *T) { p.free = append(p.free, value) }

@@ -21,6 +21,8 @@ type Options struct {
 	Unbuffered bool
 	// MaxPolls bounds a rank's polls that find nothing, while nothing else happens. 0 is the layer's default.
 	MaxPolls int
+	// MaxPending bounds the receives that built-in programs have started, and not completed. 0 is no bound.
+	MaxPending int
 	// Order decides what the standards leave open. With nil, the timing decides.
 	Order Chooser
 	// Log records the run. With nil, nothing is recorded or narrated.

@@ -67,6 +67,13 @@ func (c *Comm) Recv(b fabric.Buffer, source, tag int) Status {
 // Irecv starts a Recv. Posting is free: a receive is paid for when it completes.
 func (c *Comm) Irecv(b fabric.Buffer, source, tag int) *Request {
 	c.enter("Irecv", source, tag, b.Size())
+	if most := c.Fabric.MaxPending; most > 0 && c.endpoint.layer.requests.Made() > most {
+		c.Fabric.Sim.Halt()
+		c.Fail(trace.Finding{
+			Kind: trace.Limit, Message: fmt.Sprintf("the run passed its limit of %d requests under way at once", most),
+			Hint: "use fewer ranks, or an algorithm that does not start all its messages together; --max-memory raises the limit",
+		})
+	}
 	return c.receive(b, source, tag)
 }
 

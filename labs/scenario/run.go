@@ -13,6 +13,9 @@ import (
 // batch is how many events pass between looks at the limits and the context.
 const batch = 1024
 
+// bytesPerRequest is about what a message under way holds, with its share of the queues.
+const bytesPerRequest = 512
+
 // Run is a plan under way. It is not safe for concurrent use.
 type Run struct {
 	*Plan
@@ -24,7 +27,10 @@ type Run struct {
 // Start prepares a run. With a nil log, nothing is recorded. Its errors are bad usage.
 func (p *Plan) Start(log *trace.Log) (*Run, error) {
 	s := p.Scenario
-	options := fabric.Options{Seed: s.Seed, TimingOnly: s.TimingOnly, Unbuffered: p.order.Unbuffered, MaxPolls: p.Limits.Polls, Order: p.chooser, Log: log}
+	options := fabric.Options{
+		Seed: s.Seed, TimingOnly: s.TimingOnly, Unbuffered: p.order.Unbuffered, Order: p.chooser, Log: log,
+		MaxPolls: p.Limits.Polls, MaxPending: p.Limits.Memory / bytesPerRequest,
+	}
 	if p.chooser == nil && p.order.Chosen {
 		options.Order = p.order.Replay()
 	}
@@ -66,8 +72,9 @@ func (r *Run) overLimit() bool {
 	f := r.Fabric
 	finding := trace.Finding{Kind: trace.Limit}
 	switch {
-	case f.Sim.Fired() > int64(r.Limits.Events):
-		finding.Message = fmt.Sprintf("the run passed its limit of %d events", r.Limits.Events)
+	// Each iteration takes an event. A debugger may still step through the first ones.
+	case f.Sim.Fired() > int64(r.Limits.Events), f.Log == nil && !r.Program.User && r.Params.Int("iterations") > r.Limits.Events:
+		finding.Message = fmt.Sprintf("the run passes its limit of %d events", r.Limits.Events)
 		finding.Hint = "if it is meant to be this long, raise the limit with --max-events"
 	case f.Log != nil && f.Log.Keeps() && int(f.Log.Len()) > r.Limits.Trace:
 		finding.Message = fmt.Sprintf("the trace passed its limit of %d steps", r.Limits.Trace)
