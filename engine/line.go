@@ -36,7 +36,9 @@ func (l *Line) contend(s *Sim, h Handler, ticket Ticket, free Time) bool {
 		l.parked = new(parked)
 	}
 	if p, waiter := l.parked, (event{key{ticket: ticket}, h}); ticket > p.inOrder.tail.ticket {
-		p.inOrder.compact()
+		if len(p.inOrder.events) == cap(p.inOrder.events) {
+			p.inOrder.makeRoom()
+		}
 		p.inOrder.add(waiter)
 	} else {
 		p.rest.push(waiter)

@@ -75,7 +75,7 @@ func (q *queue) push(at key, h Handler) {
 			if len(r.events) == 0 {
 				q.lower(i, at)
 			} else if len(r.events) == cap(r.events) {
-				r.compact()
+				r.makeRoom()
 			}
 			r.add(event{at, h})
 			return
@@ -154,9 +154,11 @@ func (r *run) take() event {
 	return e
 }
 
-// compact reuses the room of the events that are gone, if they are the most.
-func (r *run) compact() {
-	if r.next > r.length() {
-		r.events, r.next = r.events[:copy(r.events, r.events[r.next:])], 0
+// makeRoom reuses the room of the events that are gone if they are the most, and otherwise doubles it.
+func (r *run) makeRoom() {
+	room := r.events[:0]
+	if r.next <= r.length() {
+		room = make([]event, 0, 2*cap(r.events))
 	}
+	r.events, r.next = append(room, r.events[r.next:]...), 0
 }
