@@ -57,19 +57,17 @@ func (g *grid) Route(links []int32, from, to int) []int32 {
 		if g.wraps {
 			backwards = 2*(goal-here) > size || backwards && 2*(here-goal) < size
 		}
+		// A step moves the link's number by a fixed amount, and a whole lap back at the edge.
+		link, stride, step, edge := 2*(from*len(g.strides)+d), 2*len(g.strides)*g.strides[d], 1, size
+		if backwards {
+			link, stride, step, edge = link+1, -stride, -1, -1
+		}
+		from += (goal - here) * g.strides[d]
 		for here != goal {
-			link, there := 2*(from*len(g.strides)+d), here+1
-			if backwards {
-				link, there = link+1, here-1
-			}
-			switch there {
-			case size:
-				there = 0
-			case -1:
-				there = size - 1
-			}
 			links = append(links, int32(link))
-			from, here = from+(there-here)*g.strides[d], there
+			if here, link = here+step, link+stride; here == edge {
+				here, link = here-step*size, link-stride*size
+			}
 		}
 	}
 	return links
