@@ -16,6 +16,7 @@ type network struct {
 	links        []link // nil on the ideal network
 	pairs        pairs
 	route        []int32
+	between      conveyor
 	sparePackets engine.Pool[packet]
 	linkChanges  map[int32][]machine.Change
 }
@@ -54,7 +55,7 @@ type packet struct {
 func (f *Fabric) buildNetwork() error {
 	n := &f.network
 	if count := f.Topology.LinkCount(); count > 0 {
-		n.links, n.pairs = make([]link, count), newPairs(f.Size())
+		n.links, n.pairs, n.between.sim = make([]link, count), newPairs(f.Size()), f.Sim
 		for id := range n.links {
 			n.links[id].fabric, n.links[id].id = f, int32(id)
 		}
@@ -116,7 +117,7 @@ func (f *Fabric) emit(m *Message, route *pair, leaves engine.Time, offset int, t
 	f.Sim.Requeue(p.ready, ticket, p)
 }
 
-// Fire brings the packet's head to its next link, or to its destination.
+// Fire brings the packet's head to its first link, or to its destination.
 func (p *packet) Fire() {
 	if len(p.ahead) == 0 {
 		p.arrive()
@@ -228,7 +229,11 @@ func (l *link) carry(p *packet) {
 		delay += p.message.Costs.Latency
 	}
 	p.ready, p.tail = now+delay, max(p.tail, now+p.spread)+delay
-	f.Sim.At(p.ready, p)
+	if len(p.ahead) == 0 {
+		f.Sim.At(p.ready, p)
+	} else {
+		f.network.between.add(p)
+	}
 }
 
 func (l *link) record(p *packet, pace engine.Pace) {
