@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi/match"
@@ -205,6 +206,7 @@ func (c *Comm) receive(b fabric.Buffer, source, tag int) *Request {
 	}
 	q := c.endpoint.newRequest(c.Port(0, 0), b, wanted, peer)
 	q.elastic = b == Elastic
+	engine.PrefetchBytes(b.Bytes())
 	// A nonblocking collective's thread waits by itself, but shares its rank's queues.
 	c.endpoint.layer.endpoints[c.ID].post(q)
 	return q
