@@ -32,7 +32,6 @@ type Port struct {
 	rank    *Rank
 	cpu     *resource
 	nic     *nic
-	noisy   bool
 	out, in engine.Line // work that needs the CPU and that side of the NIC together
 }
 
@@ -70,7 +69,7 @@ func (r *Rank) extraPort(cpuNumber, nicNumber uint8) *Port {
 		for unit := len(extra.nics); unit <= int(nicNumber); unit++ {
 			extra.nics = append(extra.nics, &nic{out: resource{unit: int32(unit)}, in: resource{unit: int32(unit)}})
 		}
-		extra.ports[key] = &Port{rank: r, noisy: r.port.noisy, cpu: extra.cpus[cpuNumber], nic: extra.nics[nicNumber]}
+		extra.ports[key] = &Port{rank: r, cpu: extra.cpus[cpuNumber], nic: extra.nics[nicNumber]}
 	}
 	return extra.ports[key]
 }
@@ -148,7 +147,7 @@ func (p *Port) recordWork(unit *resource, job *Job, wire engine.Time) {
 
 // cpuEnd returns when work that starts at a time is done. All CPU time comes from here.
 func (p *Port) cpuEnd(start, work engine.Time) engine.Time {
-	if p.noisy {
+	if p.rank.noisy {
 		return p.noisyEnd(start, work)
 	}
 	return start + work

@@ -33,7 +33,7 @@ func (f *Fabric) buildNoise() error {
 		random := rand.NewPCG(f.Seed, 0)
 		n.phases = make([]uint64, f.Size())
 		for rank := range n.phases {
-			n.phases[rank], f.ranks[rank].port.noisy = random.Uint64(), true
+			n.phases[rank], f.ranks[rank].noisy = random.Uint64(), true
 		}
 	}
 	return nil

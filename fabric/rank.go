@@ -21,10 +21,9 @@ const (
 type Rank struct {
 	ID     int
 	Fabric *Fabric
-	// Source tells where the program is. Without one, no lines are known.
-	Source Source
 
 	state rankState
+	noisy bool
 	cause trace.Step // what the program's next act follows from
 	*thread
 	usual *Port // its node's first, which a fork shares
@@ -34,6 +33,9 @@ type Rank struct {
 // thread is the state of a rank's program. The million ranks of a GOAL
 // schedule share one blank thread, until ownThread has something to write.
 type thread struct {
+	// Source tells where the program is. Without one, no lines are known.
+	Source Source
+
 	coroutine engine.Coroutine
 	ticket    engine.Ticket // the place in line that its resumption gave it
 	stopped   engine.Time   // when it last blocked, or finished

@@ -39,12 +39,6 @@ func (p *Plan) Start(log *trace.Log) (*Run, error) {
 		return nil, err
 	}
 	f.Checked = p.Program.User
-	if log != nil && !p.Program.User {
-		locator := algorithms.NewLocator()
-		for id := range p.Ranks {
-			f.Rank(id).Source = locator
-		}
-	}
 	instance, err := p.Program.Prepare(&program.Setup{
 		Fabric: f, Params: p.Params, Input: s.Input, Args: s.Args, Stdin: s.Stdin, MaxMemory: p.Limits.Memory, MaxSteps: p.Limits.Steps, MaxCPU: p.Limits.CPU,
 	})
@@ -55,6 +49,12 @@ func (p *Plan) Start(log *trace.Log) (*Run, error) {
 		f.Launch(instance.Main)
 	} else {
 		instance.Start()
+	}
+	if log != nil && !p.Program.User {
+		locator := algorithms.NewLocator()
+		for id := range p.Ranks {
+			f.Rank(id).Source = locator
+		}
 	}
 	return &Run{Plan: p, Fabric: f, Instance: instance}, nil
 }
