@@ -68,10 +68,10 @@ func (t *task) Fire() {
 	}
 	switch request := r.request(t.index, op, form); t.kind {
 	case send:
-		r.driver.Send(rank.ID, &request)
+		r.driver.Send(rank.ID, request)
 	case recv:
 		r.driver.Expect(rank.ID, len(t.followers))
-		r.driver.Receive(rank.ID, &request)
+		r.driver.Receive(rank.ID, request)
 	case calc:
 		job := fabric.Job{Duration: engine.Time(form.amount) * engine.Nanosecond, Reason: trace.Compute, Text: "computing", Cause: t.cause, Ready: t.ready}
 		_, step, started := port.TryWork(t, ticket, &job)
@@ -113,7 +113,7 @@ func (r *runner) place(op *operation) *trace.Place {
 }
 
 func (r *runner) request(index int32, op *operation, form *shape) mpi.Operation {
-	return mpi.Operation{Token: index, Peer: op.peer, Tag: op.tag, Size: form.amount, CPU: form.cpu, NIC: form.nic}
+	return mpi.Operation{Token: index, Size: form.amount, Address: mpi.Address{Peer: op.peer, Tag: op.tag, CPU: form.cpu, NIC: form.nic}}
 }
 
 // Operation implements mpi.Observer.
@@ -175,7 +175,7 @@ func (r *runner) strand() {
 		}
 		op, form := r.lookUp(int32(id), int32(index))
 		if request := r.request(int32(index), op, form); op.unmet == 0 {
-			wait = r.driver.Describe(id, &request, form.kind == send)
+			wait = r.driver.Describe(id, request, form.kind == send)
 		}
 		rank.SetCall(form.kind.String(), r.place(op))
 		rank.Strand(wait)

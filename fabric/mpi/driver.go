@@ -19,11 +19,16 @@ type Observer interface {
 // Its messages have sizes alone, and are never too long for their receive.
 type Driver struct{ layer *layer }
 
-// Operation is a Driver's send or receive. Peer and Tag may be match.Any.
+// Operation is a Driver's send or receive. In two parts, it is passed in registers.
 type Operation struct {
-	Token     int32
+	Size  int
+	Token int32
+	Address
+}
+
+// Address is an operation's other end, and its own units. Peer and Tag may be match.Any.
+type Address struct {
 	Peer, Tag int32
-	Size      int
 	CPU, NIC  uint8
 }
 
@@ -40,7 +45,7 @@ func NewDriver(f *fabric.Fabric, observer Observer) Driver {
 }
 
 // Send starts a send, which arrives at the CPU and NIC of the same numbers.
-func (d Driver) Send(rank int, op *Operation) {
+func (d Driver) Send(rank int, op Operation) {
 	f := d.layer.fabric
 	q := d.request(rank, int32(rank), op)
 	q.sending = true
@@ -49,7 +54,7 @@ func (d Driver) Send(rank int, op *Operation) {
 
 // Receive posts a receive. A schedule may post millions at once, so unless it is
 // recorded or explored, one that has to wait is kept as its token alone.
-func (d Driver) Receive(rank int, op *Operation) {
+func (d Driver) Receive(rank int, op Operation) {
 	l := d.layer
 	e, wanted := &l.endpoints[rank], match.Envelope{Source: op.Peer, Tag: op.Tag}
 	if l.tokens == nil {
@@ -82,10 +87,10 @@ func (e *endpoint) takePosted(envelope match.Envelope) *Request {
 		return nil
 	}
 	op := l.observer.Operation(rank, token)
-	return Driver{l}.request(rank, op.Peer, &op)
+	return Driver{l}.request(rank, op.Peer, op)
 }
 
-func (d Driver) request(rank int, source int32, op *Operation) *Request {
+func (d Driver) request(rank int, source int32, op Operation) *Request {
 	e := &d.layer.endpoints[rank]
 	q := e.newRequest(e.rank.Port(op.CPU, op.NIC), fabric.Phantom(fabric.Byte, op.Size), match.Envelope{Source: source, Tag: op.Tag}, int(op.Peer))
 	q.token = op.Token
@@ -93,7 +98,7 @@ func (d Driver) request(rank int, source int32, op *Operation) *Request {
 }
 
 // Describe tells why an operation that has started cannot complete.
-func (d Driver) Describe(rank int, op *Operation, sending bool) fabric.Wait {
+func (d Driver) Describe(rank int, op Operation, sending bool) fabric.Wait {
 	source := op.Peer
 	if sending {
 		source = int32(rank)
