@@ -42,6 +42,7 @@ func (b *bench) workloads() []workload {
 		{"Allreduce of 1 KiB, 32x32 torus, ten times", "SMPI", "10x", b.lab("allreduce/recursive-doubling -p size=1KiB -p iterations=10" + torus + "32x32"), allreduce},
 		{"All-to-all of 1 KiB, 16x16 torus", "SMPI", "10x", b.lab("alltoall/pairwise -p size=1KiB" + torus + "16x16"), b.smpi("alltoall.c", 16)},
 		{"The allreduce in Starlark", "SMPI", "3x", b.lab(b.program("allreduce.star") + torus + "32x32"), allreduce},
+		{"C ping-pong, 100,000 round trips", "SMPI", "0.5x", b.lab(b.program("pingpong.c") + torus + "2x2"), b.smpi("pingpong.c", 2)},
 		{"Triggered barrier, 32x32x32 torus", "-", "10 s, 4 GiB", b.lab("barrier/triggered-dissemination --machine redstorm --topology torus:32x32x32"), nil},
 		{"barrier/dissemination, 262,144 ranks", "-", "10 s, 4 GiB", b.lab("barrier/dissemination -n 262144"), nil},
 	}
