@@ -230,7 +230,7 @@ func (c *Comm) ExchangeWith(name string, destinations, sources []int, sends, rec
 	}
 	for side, peer := range destinations {
 		sends[side].Touch(false)
-		requests = append(requests, inner.send(sends[side], peer, tag(side), false))
+		requests = append(requests, inner.send(sends[side], peer, tag(side), Standard))
 	}
 	inner.endpoint.await(len(requests), requests...)
 	statuses := make([]Status, len(requests))

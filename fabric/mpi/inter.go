@@ -41,7 +41,7 @@ func (c *Comm) share(b fabric.Buffer, root int) {
 	}
 	for peer := range c.size {
 		if peer != root {
-			c.send(b, peer, 0, false).finish()
+			c.send(b, peer, 0, Standard).finish()
 		}
 	}
 }

@@ -38,11 +38,12 @@ type endpoint struct {
 
 // calls is the part of an endpoint that a Driver's million ranks can do without.
 type calls struct {
-	posted match.Queue[*Request]
-	waits  []*Request
-	sent   *Request // stands for every Isend that was done at once
-	world  *Comm
-	gauges *queueGauges
+	posted   match.Queue[*Request]
+	waits    []*Request
+	sent     *Request // stands for every Isend that was done at once
+	borrower *transfer
+	world    *Comm
+	gauges   *queueGauges
 }
 
 func (l *layer) takeCalls() {

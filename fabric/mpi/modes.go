@@ -19,6 +19,8 @@ const (
 	Synchronous
 	Buffered
 	Ready
+	// lending is Standard for a call that waits on, and whose buffer so serves as the payload until endLoan.
+	lending
 )
 
 var modeNames = [...]struct{ blocking, nonblocking string }{
@@ -39,7 +41,7 @@ func (c *Comm) sendIn(mode Mode, b fabric.Buffer, dest, tag int) *Request {
 	case mode == Ready && c.Fabric.Checked:
 		c.checkReady(dest, tag)
 	}
-	return c.send(b, dest, tag, mode == Synchronous)
+	return c.send(b, dest, tag, mode)
 }
 
 // sendBuffered leaves a copy to go on its own, and returns a request that is already complete.
@@ -55,7 +57,7 @@ func (c *Comm) sendBuffered(b fabric.Buffer, dest, tag int) *Request {
 			"needs %s, but the attached buffer has %s free of %s", units.Size(b.Size()), units.Size(room), units.Size(u.attached))
 	}
 	c.Spend(c.Fabric.Machine.CopyBandwidth.Times(b.Size()), trace.Copying, "copying into the attached buffer")
-	u.buffered = append(u.buffered, c.handOver(c.send(b, dest, tag, false)))
+	u.buffered = append(u.buffered, c.handOver(c.send(b, dest, tag, Standard)))
 	return c.nullRequest()
 }
 
@@ -94,7 +96,7 @@ func (c *Comm) checkReady(dest, tag int) {
 func (c *Comm) SendrecvReplace(b fabric.Buffer, dest, sendTag, source, receiveTag int) Status {
 	c.enter("Sendrecv_replace", dest, sendTag, b.Size())
 	c.Spend(c.Fabric.Machine.CopyBandwidth.Times(b.Size()), trace.Copying, "copying the outgoing message aside")
-	send, receive := c.send(b, dest, sendTag, false), c.receive(b, source, receiveTag)
+	send, receive := c.send(b, dest, sendTag, Standard), c.receive(b, source, receiveTag)
 	c.endpoint.await(2, send, receive)
 	send.release()
 	return receive.retire()

@@ -29,19 +29,19 @@ var Elastic = fabric.NewBuffer(fabric.Object, 0)
 // Send returns when b may be reused: at once up to the eager limit, and beyond it once the receiver has asked.
 func (c *Comm) Send(b fabric.Buffer, dest, tag int) {
 	c.enter("Send", dest, tag, b.Size())
-	c.send(b, dest, tag, false).finish()
+	c.send(b, dest, tag, Standard).finish()
 }
 
 // Ssend returns only once the receiver has asked for the message.
 func (c *Comm) Ssend(b fabric.Buffer, dest, tag int) {
 	c.enter("Ssend", dest, tag, b.Size())
-	c.send(b, dest, tag, true).finish()
+	c.send(b, dest, tag, Synchronous).finish()
 }
 
 // Isend starts a Send.
 func (c *Comm) Isend(b fabric.Buffer, dest, tag int) *Request {
 	c.enter("Isend", dest, tag, b.Size())
-	q := c.handOver(c.send(b, dest, tag, false))
+	q := c.handOver(c.send(b, dest, tag, Standard))
 	if e := c.endpoint; q.done && dest != ProcNull && !c.Fabric.Checked {
 		// One request stands for all that are already done, so that a million cost no memory.
 		if e.sent == nil {
@@ -56,7 +56,7 @@ func (c *Comm) Isend(b fabric.Buffer, dest, tag int) *Request {
 // Issend starts an Ssend.
 func (c *Comm) Issend(b fabric.Buffer, dest, tag int) *Request {
 	c.enter("Issend", dest, tag, b.Size())
-	return c.handOver(c.send(b, dest, tag, true))
+	return c.handOver(c.send(b, dest, tag, Synchronous))
 }
 
 // Recv fills b with the oldest message from source with tag.
@@ -84,20 +84,29 @@ func (c *Comm) Sendrecv(out fabric.Buffer, dest, sendTag int, in fabric.Buffer, 
 	if c.Fabric.Checked && dest != ProcNull && source != ProcNull && !isCollective(c.context) && overlap(out, in) {
 		c.ReportOverlap()
 	}
-	send := c.send(out, dest, sendTag, false)
-	if !send.done {
-		receive := c.receive(in, source, receiveTag)
-		c.endpoint.await(2, send, receive)
+	mode := Standard
+	if out.Bytes() != nil && !in.Joined() && !overlap(out, in) {
+		mode = lending
+	}
+	send := c.send(out, dest, sendTag, mode)
+	var q *Request
+	if send.done {
+		send.release() // The receive takes its memory, while that is in the cache.
+		q = c.receive(in, source, receiveTag)
+		// This is finish written out: each return after a switch of coroutines is mispredicted.
+		for waiting := q.suspend(); waiting; waiting = !q.done && q.suspend() {
+			c.Pause()
+		}
+	} else {
+		q = c.receive(in, source, receiveTag)
+		c.endpoint.await(2, send, q)
 		send.release()
-		return receive.retire()
 	}
-	send.release() // The receive takes its memory, while that is in the cache.
-	q := c.receive(in, source, receiveTag)
-	// This is finish written out: each return after a switch of coroutines is mispredicted.
-	for waiting := q.suspend(); waiting; waiting = !q.done && q.suspend() {
-		c.Pause()
+	status := q.retire()
+	if mode == lending {
+		c.endpoint.endLoan()
 	}
-	return q.retire()
+	return status
 }
 
 // Probe waits for a message that Recv could take, and describes it.
@@ -170,7 +179,7 @@ func (c *Comm) enter(name string, peer, tag, size int) {
 	c.Enter(name, peer, tag, size)
 }
 
-func (c *Comm) send(b fabric.Buffer, dest, tag int, synchronous bool) *Request {
+func (c *Comm) send(b fabric.Buffer, dest, tag int, mode Mode) *Request {
 	if dest == ProcNull {
 		return c.nullRequest()
 	}
@@ -182,7 +191,7 @@ func (c *Comm) send(b fabric.Buffer, dest, tag int, synchronous bool) *Request {
 	}
 	peer := c.WorldRank(dest)
 	q := c.endpoint.newRequest(c.Port(0, 0), b, match.Envelope{Context: c.context, Source: int32(c.rank), Tag: int32(tag)}, peer)
-	q.sending, q.synchronous = true, synchronous
+	q.sending, q.synchronous, q.lends = true, mode == Synchronous, mode == lending
 	c.endpoint.layer.startSend(q, c.Fabric.Rank(peer).Port(0, 0), c.Ticket())
 	return q
 }

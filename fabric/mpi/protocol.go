@@ -27,6 +27,7 @@ type transfer struct {
 	send     *Request // nil once the sender is done
 	receive  *Request // set by the match
 	place    *trace.Place
+	borrowed []byte // the sender's own bytes, in place of the payload
 	size     int
 	landed   engine.Time
 	envelope match.Envelope
@@ -42,7 +43,12 @@ func (l *layer) startSend(q *Request, to *fabric.Port, ticket engine.Ticket) {
 	t.size, t.envelope, t.typ, t.leg = q.buffer.Size(), q.envelope, q.buffer.Type, eager
 	t.Costs, t.Carrier, t.From, t.To, t.Size = &l.eager, t, q.port, to, t.size
 	t.Tag, t.Step, t.Clock = q.shownTag(), q.step, q.port.Rank().Stamp()
-	t.Payload.Load(q.buffer)
+	if q.lends {
+		t.Payload.Load(fabric.Buffer{})
+		t.borrowed, q.endpoint.borrower = q.buffer.Bytes(), t
+	} else {
+		t.Payload.Load(q.buffer)
+	}
 	if t.size > l.eagerLimit || q.synchronous {
 		t.leg = instant
 		if l.handshakes {
@@ -50,6 +56,20 @@ func (l *layer) startSend(q *Request, to *fabric.Port, ticket engine.Ticket) {
 		}
 	}
 	t.Send(ticket)
+}
+
+// endLoan gives the latest lending send a copy of its buffer. Mostly it has arrived by now, and needs none.
+func (e *endpoint) endLoan() {
+	if e.borrower != nil {
+		e.borrower.ownPayload()
+	}
+}
+
+// ownPayload is safe at any time, also on a transfer that has been recycled for another send.
+func (t *transfer) ownPayload() {
+	if t.borrowed != nil {
+		t.Payload.Bytes, t.borrowed = append(t.Payload.Bytes[:0], t.borrowed...), nil
+	}
 }
 
 // Sent implements fabric.Carrier.
@@ -219,7 +239,11 @@ func (t *transfer) deliver() {
 	q := t.receive
 	switch {
 	case q.elastic:
+		t.ownPayload()
 		q.buffer, t.Payload.Bytes = fabric.Wrap(t.typ, t.Payload.Bytes), nil
+	case t.borrowed != nil:
+		q.buffer.Fill(t.borrowed)
+		t.borrowed = nil
 	case len(t.Payload.Bytes) > 0:
 		q.buffer.Fill(t.Payload.Bytes)
 	}

@@ -52,6 +52,7 @@ type Request struct {
 	key      int32      // in the posted queue's gauge
 
 	sending, synchronous bool
+	lends                bool
 	elastic              bool // the receive takes a message of any size
 	staged               bool // the message came first, and was kept aside
 	started, done, paid  bool
