@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"fabriclab/engine/trace"
+	"fabriclab/fabric/fabrictest"
 	"fabriclab/labs/course"
 	"fabriclab/labs/course/builtin"
 	"fabriclab/labs/course/checker"
@@ -225,7 +226,7 @@ func TestTheGradescopeZipRunsInItsLayout(t *testing.T) {
 		"submission/2-second/task.star": "def largest(comm, value): return value",
 	})
 	for _, script := range []string{"source/setup.sh", "run_autograder"} {
-		cmd := exec.Command("bash", filepath.Join(root, script))
+		cmd := exec.Command(fabrictest.Tool(t, "bash"), filepath.Join(root, script))
 		cmd.Env = append(os.Environ(), "AUTOGRADER="+root)
 		if said, err := cmd.CombinedOutput(); err != nil {
 			t.Fatal(script, string(said), err)
