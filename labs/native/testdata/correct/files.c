@@ -43,7 +43,11 @@ int main(int argc, char **argv) {
   if (rank == 0) MPI_File_write_at(file, 0, &size, 1, MPI_INT, MPI_STATUS_IGNORE);
   MPI_File_set_view(file, sizeof size, MPI_INT, columns, "native", MPI_INFO_NULL);
   MPI_File_write_all(file, mine, 1, MPI_INT, &status);
-  MPI_File_write(file, mine + 1, 5, MPI_INT, &status);
+  /* Open MPI rewrites the gaps of a strided write, so ranks that write at once can undo one another. */
+  for (int turn = 0; turn < size; turn++) {
+    MPI_Barrier(world);
+    if (turn == rank) MPI_File_write(file, mine + 1, 5, MPI_INT, &status);
+  }
   MPI_File_get_position(file, &position);
   MPI_File_sync(file), MPI_Barrier(world), MPI_File_sync(file);
   MPI_File_iread_at(file, 3, all, 3, MPI_INT, &request);
