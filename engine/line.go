@@ -36,9 +36,7 @@ func (l *Line) contend(s *Sim, h Handler, ticket Ticket, free Time) bool {
 		l.parked = new(parked)
 	}
 	if p, waiter := l.parked, (event{key{ticket: ticket}, h}); ticket > p.inOrder.tail.ticket {
-		if len(p.inOrder.events) == cap(p.inOrder.events) {
-			p.inOrder.makeRoom()
-		}
+		p.inOrder.ensureRoom()
 		p.inOrder.add(waiter)
 	} else {
 		p.rest.push(waiter)

@@ -74,9 +74,8 @@ func (q *queue) push(at key, h Handler) {
 		if r := &q.runs[i]; !at.before(r.tail) {
 			if len(r.events) == 0 {
 				q.lower(i, at)
-			} else if len(r.events) == cap(r.events) {
-				r.makeRoom()
 			}
+			r.ensureRoom()
 			r.add(event{at, h})
 			return
 		}
@@ -154,8 +153,12 @@ func (r *run) take() event {
 	return e
 }
 
-// makeRoom reuses the room of the events that are gone if they are the most, and otherwise doubles it.
-func (r *run) makeRoom() {
+// ensureRoom comes before add, which would not inline with it. A full run reuses
+// the room of the events that are gone if they are the most, and otherwise doubles.
+func (r *run) ensureRoom() {
+	if len(r.events) < cap(r.events) {
+		return
+	}
 	room := r.events[:0]
 	if r.next <= r.length() {
 		room = make([]event, 0, 2*cap(r.events))

@@ -30,7 +30,7 @@ func (q *Request) suspend() bool {
 
 // await blocks until at least count of the requests are complete.
 func (e *endpoint) await(count int, requests ...*Request) {
-	if e.expect(count, requests) == 0 {
+	if e.expect(count, requests); e.awaited == 0 {
 		e.rank.Settle()
 	}
 	for e.awaited > 0 {
@@ -39,8 +39,8 @@ func (e *endpoint) await(count int, requests ...*Request) {
 	}
 }
 
-// expect marks the requests whose completion counts towards waking the rank, and returns how many more it needs.
-func (e *endpoint) expect(count int, requests []*Request) int {
+// expect marks the requests whose completion counts towards waking the rank, and counts how many more it needs.
+func (e *endpoint) expect(count int, requests []*Request) {
 	for _, q := range requests {
 		if q.done {
 			count--
@@ -52,7 +52,6 @@ func (e *endpoint) expect(count int, requests []*Request) int {
 			e.waits = append(e.waits, q)
 		}
 	}
-	return int(e.awaited)
 }
 
 // enter marks a call that completes requests, unless it is a detail of a collective that a user's program called.
