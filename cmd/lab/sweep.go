@@ -61,10 +61,18 @@ func jobsFlag(cmd *cobra.Command, jobs *int) {
 
 func (o sweepOptions) run(cmd *cobra.Command, base scenario.Scenario, programs []string) error {
 	s, err := sweep.New(base, programs, o.vary)
-	if err == nil && cmd.Flags().Changed("shard") {
+	if err != nil {
+		return err
+	}
+	var sources []string
+	for _, point := range s.Points {
+		sources = append(sources, sourcesOf(point.Scenario)...)
+	}
+	if cmd.Flags().Changed("shard") {
 		err = s.Shard(o.shard)
 	}
-	if err := cmp.Or(err, checkOutputs(append(sourcesOf(base), programs...), o.csv, o.svg)); err != nil {
+	slices.Sort(sources)
+	if err := cmp.Or(err, checkOutputs(slices.Compact(sources), o.csv, o.svg)); err != nil {
 		return err
 	}
 	o.simulate(cmd, s)
