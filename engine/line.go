@@ -60,7 +60,7 @@ func (l *Line) promote(s *Sim, free Time) {
 	switch p := l.parked; {
 	case p == nil || p.inOrder.length()+len(p.rest) == 0:
 		return
-	case p.inOrder.length() == 0 || len(p.rest) > 0 && p.rest[0].ticket < p.inOrder.events[p.inOrder.next].ticket:
+	case p.inOrder.length() == 0 || len(p.rest) > 0 && p.rest[0].ticket < p.inOrder.first().ticket:
 		next = p.rest.pop()
 	default:
 		next = *p.inOrder.take()

@@ -80,7 +80,7 @@ func (q *queue) push(at key, h Handler) {
 		switch {
 		case at.before(r.tail):
 			continue
-		case len(r.events) == 0 || len(r.events) == cap(r.events):
+		case len(r.events) == 0 || r.full():
 			q.extend(i, event{at, h})
 		default:
 			r.add(event{at, h})
@@ -122,6 +122,8 @@ func (q *queue) lower(i uint, head key) {
 	}
 	q.heads[i], q.used = head, max(q.used, i+1)
 }
+
+func (q *queue) firstKey() key { return q.heads[q.first] }
 
 // peek returns the first event's handler, or nil.
 func (q *queue) peek() Handler {

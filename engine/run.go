@@ -9,6 +9,9 @@ type run struct {
 
 func (r *run) length() int { return len(r.events) - r.next }
 
+func (r *run) full() bool    { return len(r.events) == cap(r.events) }
+func (r *run) first() *event { return &r.events[r.next] }
+
 func (r *run) add(e event) {
 	last := len(r.events)
 	r.events = r.events[:last+1]
@@ -17,7 +20,7 @@ func (r *run) add(e event) {
 
 // take returns the first event, which holds until another is added.
 func (r *run) take() *event {
-	e := &r.events[r.next]
+	e := r.first()
 	r.next++
 	if r.next == len(r.events) {
 		r.events, r.next, r.tail = r.events[:0], 0, key{}
@@ -27,7 +30,7 @@ func (r *run) take() *event {
 
 // ensureRoom must precede add; it is separate so that both can be inlined.
 func (r *run) ensureRoom() {
-	if len(r.events) == cap(r.events) {
+	if r.full() {
 		r.makeRoom()
 	}
 }

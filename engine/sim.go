@@ -10,6 +10,7 @@ type Sim struct {
 	epilogue   Handler
 	halted     bool
 	overflowed bool
+	belts      *Belt // the first of those in line
 	queue      queue
 }
 
@@ -25,7 +26,7 @@ func (s *Sim) Current() Ticket { return s.current }
 // Fired counts the events handled so far.
 func (s *Sim) Fired() int64 { return s.fired }
 
-// Pending counts the events that are queued.
+// Pending counts the events that are queued, and each belt's as one.
 func (s *Sim) Pending() int {
 	pending := len(s.queue.rest)
 	if s.queue.vacant {
@@ -33,6 +34,9 @@ func (s *Sim) Pending() int {
 	}
 	for i := range s.queue.runs {
 		pending += s.queue.runs[i].length()
+	}
+	for b := s.belts; b != nil; b = b.behind {
+		pending++
 	}
 	return pending
 }
@@ -62,13 +66,6 @@ func (s *Sim) Requeue(at Time, ticket Ticket, h Handler) {
 	}
 }
 
-// FireAs handles an event that was kept off the queue, from within the event that stands for it there.
-func (s *Sim) FireAs(ticket Ticket, h Handler) {
-	s.current = ticket
-	s.fired++
-	h.Fire()
-}
-
 // Reach reports whether t is within the Horizon, and halts the run if it is not.
 func (s *Sim) Reach(t Time) bool {
 	if t > Horizon {
@@ -94,13 +91,15 @@ func (s *Sim) AfterEvent(h Handler) { s.epilogue = h }
 // Advance handles up to n events, and reports whether more may remain.
 func (s *Sim) Advance(n int) bool {
 	for s.allowed = n; s.allowed > 0 && !s.halted; {
-		next := s.queue.pop()
-		if next == nil {
+		if s.beltIsNext() {
+			s.fireBelt()
+		} else if next := s.queue.pop(); next != nil {
+			s.begin(next.key)
+			next.handler.Fire()
+		} else {
 			s.allowed = 0
 			return false
 		}
-		s.begin(next)
-		next.handler.Fire()
 		if h := s.epilogue; h != nil {
 			s.epilogue = nil
 			h.Fire()
@@ -109,19 +108,19 @@ func (s *Sim) Advance(n int) bool {
 	return !s.halted
 }
 
-func (s *Sim) begin(e *event) {
-	s.now, s.current = e.at, e.ticket
+func (s *Sim) begin(at key) {
+	s.now, s.current = at.at, at.ticket
 	s.fired++
 	s.allowed--
 }
 
 // Next returns the handler that Advance would fire straight after the current event, or nil if it may not be one.
 func (s *Sim) Next() Handler {
-	if s.allowed <= 0 || s.halted || s.epilogue != nil {
+	if s.allowed <= 0 || s.halted || s.epilogue != nil || s.beltIsNext() {
 		return nil
 	}
 	return s.queue.peek()
 }
 
 // TakeNext ends the current event, and makes that of Next current. The caller then does its handler's work.
-func (s *Sim) TakeNext() { s.begin(s.queue.pop()) }
+func (s *Sim) TakeNext() { s.begin(s.queue.pop().key) }

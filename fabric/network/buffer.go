@@ -140,7 +140,7 @@ func (b *buffer) hold(until engine.Time) { b.input.free, b.input.turn = until, b
 func (n *Switched) vacate(b *buffer) {
 	now, in := n.Sim.Now(), b.input
 	if b.outlet == nil {
-		n.credits.add(now+n.Machine.HopLatency, b)
+		n.credits.Add(now+n.Machine.HopLatency, b)
 	}
 	next := int(in.turn)
 	for range in.buffers {

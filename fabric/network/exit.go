@@ -48,7 +48,7 @@ func (out *output) serveExit() {
 		}
 		n.pop(b)
 		b.hold(now + p.busy)
-		n.releases.add(b.input.free, (*ejecting)(b))
+		n.releases.Add(b.input.free, (*ejecting)(b))
 		n.travelling--
 		n.reorder(p)
 		b = next
@@ -102,7 +102,7 @@ func (n *Switched) pass(p *parcel) {
 	}
 	p.Head, p.Tail = now+p.latency, p.Tail+p.latency
 	p.stage = nearing
-	n.deliveries.add(p.Head, p)
+	n.deliveries.Add(p.Head, p)
 }
 
 // Fire offers the packet to its receiver.

@@ -90,7 +90,7 @@ func (e *emission) schedule() {
 	if !e.Urgent {
 		e.leaves = max(e.leaves, e.outlet.drained)
 	}
-	n.starts.add(max(e.leaves, n.Sim.Now()), e)
+	n.starts.Add(max(e.leaves, n.Sim.Now()), e)
 }
 
 // Fire emits the packet that the NIC's pace has brought out, if there is room for it.

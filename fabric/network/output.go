@@ -87,8 +87,8 @@ func (out *output) start(p *parcel, from, to *buffer) {
 	p.Head, p.Tail = now+delay, max(p.Tail, now+p.spread)+delay
 	p.bound = to
 	p.hop++
-	n.arrivals.add(p.Head, (*crossing)(p))
-	n.releases.add(out.free, out)
+	n.arrivals.Add(p.Head, (*crossing)(p))
+	n.releases.Add(out.free, out)
 }
 
 // Fire releases the link, and the input that fed it.

@@ -27,11 +27,11 @@ type Switched struct {
 	sequenced  engine.Pool[sequence]
 	packets    engine.Pool[parcel]
 	emissions  engine.Pool[emission]
-	arrivals   belt // of packets at the ends of links
-	credits    belt
-	releases   belt // of links and inputs
-	starts     belt // of messages
-	deliveries belt
+	arrivals   *engine.Belt // of packets at the ends of links
+	credits    *engine.Belt
+	releases   *engine.Belt // of links and inputs
+	starts     *engine.Belt // of messages
+	deliveries *engine.Belt
 	travelling int // packets between an outlet and an exit
 	outlets    int32
 	shown      int // packets that the watcher has been told of
@@ -58,8 +58,8 @@ func newSwitched(w wiring) *Switched {
 		n.detourer, _ = w.Topology.(topology.Detourer)
 		n.random = rand.NewPCG(w.Seed, detourStream)
 	}
-	for _, b := range []*belt{&n.arrivals, &n.credits, &n.releases, &n.starts, &n.deliveries} {
-		b.sim = w.Sim
+	for _, b := range []**engine.Belt{&n.arrivals, &n.credits, &n.releases, &n.starts, &n.deliveries} {
+		*b = w.Sim.NewBelt()
 	}
 	return n
 }
