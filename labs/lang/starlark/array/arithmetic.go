@@ -95,7 +95,7 @@ func (u updated) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (sta
 func (a *Array) overwrite(op syntax.Token, y starlark.Value) bool {
 	t := a.span.Type
 	other, ok := y.(*Array)
-	if !ok || a.step != 1 || other.span.Type != t || other.length != a.length || overlaps(a.span, other.span) ||
+	if !ok || a.step != 1 || other.span.Type != t || other.length != a.length || shareMemory(a.span, other.span) ||
 		resultType(op, t) != t {
 		return false
 	}

@@ -197,7 +197,7 @@ func (a *Array) write(packed fabric.Buffer) {
 		return
 	}
 	_ = a.meter.ChargeItems(a.length)
-	if overlaps(a.span, packed) {
+	if shareMemory(a.span, packed) {
 		packed = clone(packed)
 	}
 	for i := range a.length {
@@ -206,7 +206,7 @@ func (a *Array) write(packed fabric.Buffer) {
 	}
 }
 
-func overlaps(a, b fabric.Buffer) bool {
+func shareMemory(a, b fabric.Buffer) bool {
 	first, _ := a.Memory()
 	second, _ := b.Memory()
 	return first == second

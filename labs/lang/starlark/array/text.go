@@ -102,7 +102,7 @@ func (a *Array) words() []string {
 func floatWords(values []float64, t fabric.Type, plus, unit string) []string {
 	least, greatest := math.Inf(1), 0.0
 	for _, x := range values {
-		if x != 0 && !math.IsNaN(x*0) {
+		if x != 0 && dialect.IsFinite(x) {
 			least, greatest = min(least, math.Abs(x)), max(greatest, math.Abs(x))
 		}
 	}
@@ -128,20 +128,20 @@ func floatWords(values []float64, t fabric.Type, plus, unit string) []string {
 			p.whole = plus + p.whole
 		}
 		p.fraction = strings.TrimRight(p.fraction, "0")
-		if !math.IsNaN(x * 0) {
+		if dialect.IsFinite(x) {
 			before, after = max(before, len(p.whole)), max(after, len(p.fraction))
 			tail = max(tail, len(p.exponent)+min(len(p.exponent), 1))
 		}
 	}
 	for i, p := range split {
-		if math.IsNaN(values[i] * 0) {
+		if !dialect.IsFinite(values[i]) {
 			before = max(before, len(p.whole)-1-after-tail)
 		}
 	}
 	words := make([]string, len(values))
 	for i, p := range split {
 		switch missing := after - len(p.fraction); {
-		case math.IsNaN(values[i] * 0):
+		case !dialect.IsFinite(values[i]):
 			words[i] = fmt.Sprintf("%*s%s", before+1+after+tail, p.whole, unit)
 		case verb == 'e':
 			// Each number shows as many of its true digits as the longest needs.

@@ -1,7 +1,6 @@
 package array
 
 import (
-	"math"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -187,7 +186,7 @@ func integers[T integer]() element {
 		whole, ok := x.(starlark.Int)
 		if !ok {
 			z, isNumber := dialect.AsComplex(x)
-			if !isNumber || imag(z) != 0 || math.IsNaN(real(z)*0) {
+			if !isNumber || imag(z) != 0 || !dialect.IsFinite(real(z)) {
 				return 0, false
 			}
 			whole, _ = starlark.NumberToInt(starlark.Float(real(z)))

@@ -148,17 +148,8 @@ func joined(args starlark.Tuple, separator string) string {
 func printValues(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	separator, end := " ", "\n"
 	var flush starlark.Value
-	if err := starlark.UnpackArgs(
-		"print",
-		nil,
-		kwargs,
-		"sep??",
-		&separator,
-		"end??",
-		&end,
-		"flush?",
-		&flush,
-	); err != nil {
+	err := starlark.UnpackArgs("print", nil, kwargs, "sep??", &separator, "end??", &end, "flush?", &flush)
+	if err != nil {
 		return nil, err
 	}
 	return starlark.None, thread.Local(threadStateKey).(*threadState).write(joined(args, separator) + end)

@@ -121,12 +121,12 @@ func newComplex(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple
 	return Complex(complex(real(re)-imag(im), real(im)+imag(re))), nil
 }
 
-func isFinite(z complex128) bool { return !cmplx.IsNaN(z) && !cmplx.IsInf(z) }
+func isFiniteComplex(z complex128) bool { return !cmplx.IsNaN(z) && !cmplx.IsInf(z) }
 
 // finiteComplex returns a function's result, unless that or an argument is infinite or NaN.
 func finiteComplex(name string, result complex128, args ...complex128) (starlark.Value, error) {
 	for _, z := range append(args, result) {
-		if !isFinite(z) {
+		if !isFiniteComplex(z) {
 			return nil, fmt.Errorf("%s: the argument is outside its domain, or the result too large", name)
 		}
 	}
@@ -139,6 +139,7 @@ func complexMathModule() starlark.Value {
 		"pi":      starlark.Float(math.Pi),
 		"e":       starlark.Float(math.E),
 		"isclose": function(isClose).named("isclose"),
+		"rect":    function(fromPolar).named("rect"),
 	}
 	giving := func(f func(complex128) complex128) func(complex128) starlark.Value {
 		return func(z complex128) starlark.Value { return Complex(f(z)) }
@@ -159,14 +160,11 @@ func complexMathModule() starlark.Value {
 			return f(z), nil
 		}).named(name)
 	}
-	members["rect"] = function(
-		func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			pair, err := newComplex(thread, args, kwargs)
-			polar, _ := pair.(Complex)
-			return Complex(cmplx.Rect(real(polar), imag(polar))), err
-		},
-	).named(
-		"rect",
-	)
 	return &starlarkstruct.Module{Name: "cmath", Members: members}
+}
+
+func fromPolar(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	pair, err := newComplex(thread, args, kwargs)
+	polar, _ := pair.(Complex)
+	return Complex(cmplx.Rect(real(polar), imag(polar))), err
 }

@@ -18,13 +18,9 @@ import (
 // mathModule is Starlark's, with the rest of what Python's has in common use.
 func mathModule() starlark.Value {
 	members := maps.Clone(starlarkmath.Module.Members)
-	members["inf"], members["nan"], members["tau"] = starlark.Float(
-		math.Inf(1),
-	), starlark.Float(
-		math.NaN(),
-	), starlark.Float(
-		2*math.Pi,
-	)
+	for name, value := range map[string]float64{"inf": math.Inf(1), "nan": math.NaN(), "tau": 2 * math.Pi} {
+		members[name] = starlark.Float(value)
+	}
 	members["fmod"] = members["mod"]
 	delete(members, "mod")
 	delete(members, "round")
@@ -41,7 +37,7 @@ func mathModule() starlark.Value {
 	}).named("trunc")
 	members["isnan"] = ofFloat("isnan", func(x float64) starlark.Value { return starlark.Bool(math.IsNaN(x)) })
 	members["isinf"] = ofFloat("isinf", func(x float64) starlark.Value { return starlark.Bool(math.IsInf(x, 0)) })
-	members["isfinite"] = ofFloat("isfinite", func(x float64) starlark.Value { return starlark.Bool(!math.IsNaN(x * 0)) })
+	members["isfinite"] = ofFloat("isfinite", func(x float64) starlark.Value { return starlark.Bool(IsFinite(x)) })
 	for name, body := range map[string]function{"isclose": isClose, "prod": product, "fsum": exactSum} {
 		members[name] = body.named(name)
 	}
@@ -85,7 +81,7 @@ func checked(name string, f *starlark.Builtin) function {
 // finite returns a function's result, unless it is a NaN or an infinity that no argument accounts for.
 func finite(name string, result float64, args ...float64) (starlark.Value, error) {
 	switch {
-	case !math.IsNaN(result*0) || slices.ContainsFunc(args, math.IsNaN):
+	case IsFinite(result) || slices.ContainsFunc(args, math.IsNaN):
 	case math.IsNaN(result):
 		return nil, fmt.Errorf("%s: %s is outside its domain", name, floatText(args[0], false))
 	case !slices.ContainsFunc(args, func(x float64) bool { return math.IsInf(x, 0) }):
@@ -143,19 +139,9 @@ func (f integerFunction) function(name string) function {
 
 func isClose(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	values := [4]starlark.Value{2: starlark.Float(1e-9), 3: starlark.Float(0)}
-	if err := starlark.UnpackArgs(
-		"isclose",
-		args,
-		kwargs,
-		"a",
-		&values[0],
-		"b",
-		&values[1],
-		"rel_tol?",
-		&values[2],
-		"abs_tol?",
-		&values[3],
-	); err != nil {
+	err := starlark.UnpackArgs("isclose", args, kwargs,
+		"a", &values[0], "b", &values[1], "rel_tol?", &values[2], "abs_tol?", &values[3])
+	if err != nil {
 		return nil, err
 	}
 	var z [4]complex128
@@ -201,7 +187,7 @@ func exactSum(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tu
 	total := new(big.Float).SetPrec(everyBit)
 	for _, item := range items {
 		value, ok := starlark.AsFloat(item)
-		if !ok || math.IsNaN(value*0) {
+		if !ok || !IsFinite(value) {
 			return nil, fmt.Errorf("fsum: got %s, want a finite number", Glimpse(item))
 		}
 		total.Add(total, big.NewFloat(value))

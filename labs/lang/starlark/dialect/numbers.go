@@ -25,6 +25,9 @@ func AsNumber(x starlark.Value) starlark.Value {
 	return starlark.MakeInt(0)
 }
 
+// IsFinite reports whether x is neither infinite nor NaN.
+func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
 // Arithmetic is starlark.Binary with bools as Python's 0 and 1, and with Python's floored division of floats.
 func Arithmetic(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 	if isVector(x) || isVector(y) {
@@ -130,7 +133,7 @@ func round(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (st
 		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'f', min(digits, mostDigits), 64), 64)
 		return starlark.Float(value), nil
 	}
-	if math.IsNaN(value*0) && !whole {
+	if !IsFinite(value) && !whole {
 		return x, nil
 	}
 	rounded := roundToTens(x, min(-digits, mostDigits))
@@ -200,7 +203,7 @@ func pow(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) 
 		return nil, errors.New("pow: division by zero")
 	case x.Type() != "complex" && y.Type() != "complex" && !fractionalPowerOfNegative(real(a), real(b)):
 		return finite("pow", math.Pow(real(a), real(b)), real(a), real(b))
-	case !isFinite(a) || !isFinite(b):
+	case !isFiniteComplex(a) || !isFiniteComplex(b):
 		return nil, errors.New("pow: a complex power needs finite numbers")
 	}
 	// As in Python, a small whole power is exact multiplication.

@@ -133,9 +133,8 @@ func linspace(c *bind.Call) starlark.Value {
 func progression(c *bind.Call, start, step float64, count int) fabric.Buffer {
 	b := c.Zeros(fabric.Float64, count)
 	for i, values := 0, fabric.Elements[float64](b); i < count; i++ {
-		values[i] = start + float64(
-			float64(i)*step,
-		) // The conversion forbids a fused multiply-add, which only some CPUs have.
+		// The conversion forbids a fused multiply-add, which only some CPUs have.
+		values[i] = start + float64(float64(i)*step)
 	}
 	return b
 }

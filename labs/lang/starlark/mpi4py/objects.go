@@ -40,7 +40,7 @@ func dumpEach(c *bind.Call, arg int) []fabric.Buffer {
 	return bind.Map(c.Items(arg), func(x starlark.Value) fabric.Buffer { return dump(c.Rank, x) })
 }
 
-func undumpEach(c *bind.Call, objects []fabric.Buffer) starlark.Value {
+func loadEach(c *bind.Call, objects []fabric.Buffer) starlark.Value {
 	if objects == nil {
 		return starlark.None
 	}
@@ -53,7 +53,7 @@ func objects(call *bind.Call, all []mpi.Status) starlark.Value {
 	if all == nil {
 		return starlark.None
 	}
-	return undumpEach(call, bind.Map(all, func(status mpi.Status) fabric.Buffer { return status.Data() }))
+	return loadEach(call, bind.Map(all, func(status mpi.Status) fabric.Buffer { return status.Data() }))
 }
 
 func init() {
@@ -64,7 +64,7 @@ func init() {
 		return loadObject(call.Rank, library.BcastObject(c, mine, root))
 	})
 	method("gather(sendobj, root?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		return undumpEach(call, library.GatherObjects(c, object(call, 0), call.IntOr(1, 0)))
+		return loadEach(call, library.GatherObjects(c, object(call, 0), call.IntOr(1, 0)))
 	})
 	method("scatter(sendobj, root?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
 		root := call.IntOr(1, 0)
@@ -72,10 +72,10 @@ func init() {
 		return loadObject(call.Rank, library.ScatterObjects(c, parts, root))
 	})
 	method("allgather(sendobj)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		return undumpEach(call, library.AllgatherObjects(c, object(call, 0)))
+		return loadEach(call, library.AllgatherObjects(c, object(call, 0)))
 	})
 	method("alltoall(sendobj)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
-		return undumpEach(call, library.AlltoallObjects(c, dumpEach(call, 0)))
+		return loadEach(call, library.AlltoallObjects(c, dumpEach(call, 0)))
 	})
 	method("reduce(sendobj, op?, root?)", func(c *mpi.Comm, call *bind.Call) starlark.Value {
 		root := call.IntOr(2, 0)

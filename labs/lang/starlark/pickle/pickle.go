@@ -108,13 +108,8 @@ func (w *writer) value(x starlark.Value, depth int) error {
 	return nil
 }
 
-var containerTags = map[string]byte{
-	"list":  listTag,
-	"range": listTag,
-	"tuple": tupleTag,
-	"set":   setTag,
-	"dict":  dictTag,
-}
+// containerTags lists the sequences that do not arrive as a list.
+var containerTags = map[string]byte{"tuple": tupleTag, "set": setTag, "dict": dictTag}
 
 func (w *writer) container(x starlark.Sequence, depth int) error {
 	if depth == maxNesting {
