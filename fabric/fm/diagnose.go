@@ -7,6 +7,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/internal/input"
 	"fabriclab/internal/units"
 )
@@ -80,10 +81,7 @@ func (e *Endpoint) enterOutsideHandler(call string) {
 
 // refuse ends the rank with a sentence that completes "rank 0's fm.send ...".
 func (e *Endpoint) refuse(hint, format string, args ...any) {
-	e.rank.Fail(trace.Finding{
-		Kind: trace.BadArgument, Hint: hint,
-		Message: fmt.Sprintf("rank %d's %s ", e.rank.ID, e.rank.Call()) + fmt.Sprintf(format, args...),
-	})
+	e.rank.Fail(check.Mistake(e.rank, trace.BadArgument, hint, format, args...))
 }
 
 func (e *Endpoint) checkRank(verb string, rank int) {

@@ -1,10 +1,9 @@
 package machine
 
-// The values of the key routing.
+// The values of the key routing. Any other is adaptive.
 const (
-	Minimal  = "minimal"
-	Valiant  = "valiant"
-	Adaptive = "adaptive"
+	Minimal = "minimal"
+	Valiant = "valiant"
 )
 
 // Switches are the figures of the switches that join a topology's links.

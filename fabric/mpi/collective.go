@@ -7,6 +7,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 )
 
 // Collective is one rank's call of a collective, as the checks see it. Only Name is required.
@@ -162,7 +163,7 @@ func (l *library) retell(q *Request, wait fabric.Wait) fabric.Wait {
 		}
 	}
 	if e := l.missedSpread(q); e != nil && wait.Detail == "" {
-		wait.Detail = fmt.Sprintf("no receive matches the %s of rank %d%s", e.name, e.world, atText(e.place))
+		wait.Detail = fmt.Sprintf("no receive matches the %s of rank %d%s", e.name, e.world, check.At(e.place))
 		wait.Hint = fmt.Sprintf(
 			"every rank must call %s itself, with the same root: on the others, that call is what receives",
 			e.name,

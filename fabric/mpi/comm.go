@@ -7,6 +7,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 )
 
 // process is the rank that holds a communicator. Embedding it lets an algorithm
@@ -74,7 +75,7 @@ func (c *Comm) Name() string {
 	case c.about.call == "":
 		return "COMM_SELF"
 	}
-	return "the " + c.about.noun + " from " + c.about.call + atText(c.about.place)
+	return "the " + c.about.noun + " from " + c.about.call + check.At(c.about.place)
 }
 
 // Rank returns the holder's number in the communicator.

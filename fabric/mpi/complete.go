@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/check/poll"
 )
 
@@ -28,7 +29,7 @@ func (c *Comm) pending(call string, handles []*Handle) pending {
 		}
 		if h.listed {
 			c.Refuse("each operation needs a request of its own",
-				"is given the request of %s%s twice", h.call, atText(h.place))
+				"is given the request of %s%s twice", h.call, check.At(h.place))
 		}
 		h.listed = true
 		p.indexes = append(p.indexes, i)

@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/mpi/datatype"
 	"fabriclab/fabric/mpi/match"
 	"fabriclab/internal/units"
@@ -18,13 +19,6 @@ func tagText(context, tag int32) string {
 		return " with any tag"
 	}
 	return fmt.Sprint(" with tag ", tag)
-}
-
-func atText(place *trace.Place) string {
-	if place == nil {
-		return ""
-	}
-	return " at " + place.String()
 }
 
 // wanted words a receive: "from rank 1 with tag 0".
@@ -65,7 +59,7 @@ func (e *endpoint) Describe() fabric.Wait {
 func (q *Request) blame(wait fabric.Wait) fabric.Wait {
 	rank := q.endpoint.rank
 	if q.place != nil && rank.Place() != nil && *q.place != *rank.Place() {
-		wait.For += ", as started" + atText(q.place)
+		wait.For += ", as started" + check.At(q.place)
 		wait.Also = &trace.RankPlace{Rank: rank.ID, Place: *q.place}
 	}
 	return wait
@@ -89,7 +83,7 @@ func (q *Request) describe() fabric.Wait {
 		wait.On = []int{int(q.peer)}
 	}
 	if t := q.nearMiss(); t != nil {
-		wait.Detail = fmt.Sprintf("a message %s, sent%s, lies unmatched", t.origin(), atText(t.place))
+		wait.Detail = fmt.Sprintf("a message %s, sent%s, lies unmatched", t.origin(), check.At(t.place))
 		if t.envelope.Context != q.envelope.Context {
 			wait.Detail += " on another communicator"
 		}
@@ -162,7 +156,7 @@ func (t *transfer) typeMismatch(q *Request, sent, expected fmt.Stringer) trace.F
 	return trace.Finding{
 		Kind: trace.TypeMismatch, Hint: "MPI converts nothing: use one type on both sides",
 		Message: fmt.Sprintf("rank %d sends %s%s, but rank %d receives it as %s%s",
-			t.From.Rank().ID, sent, atText(t.place), q.endpoint.rank.ID, expected, atText(q.place)),
+			t.From.Rank().ID, sent, check.At(t.place), q.endpoint.rank.ID, expected, check.At(q.place)),
 	}
 }
 
@@ -183,8 +177,8 @@ func (t *transfer) reportMisfit(q *Request) {
 	finding := trace.Finding{
 		Kind: trace.Truncation,
 		Message: fmt.Sprintf("rank %d sends %d %s (%s)%s, but rank %d has room for %d (%s)%s",
-			sender, t.size/t.typ.Size(), t.typ, units.Size(t.size), atText(t.place),
-			receiver, q.buffer.Len(), units.Size(q.buffer.Size()), atText(q.place)),
+			sender, t.size/t.typ.Size(), t.typ, units.Size(t.size), check.At(t.place),
+			receiver, q.buffer.Len(), units.Size(q.buffer.Size()), check.At(q.place)),
 		Hint: "make the receive's buffer at least as long as the message; Probe tells its size beforehand",
 	}
 	if t.typ != q.buffer.Type && t.clashes(q) {
@@ -194,7 +188,7 @@ func (t *transfer) reportMisfit(q *Request) {
 		}
 	}
 	if isCollective(t.envelope.Context) {
-		finding.Kind, finding.Hint = trace.CollectiveMismatch, "in a collective, what one rank sends must be exactly what the other expects from it"
+		finding.Kind, finding.Hint = trace.CollectiveMismatch, pairHint
 	}
 	t.report(q, finding)
 }
@@ -207,7 +201,7 @@ func (l *layer) Audit() {
 			l.fabric.Report(trace.Finding{
 				Kind: trace.UnreceivedMessage,
 				Message: fmt.Sprintf("rank %d never receives the %s that rank %d sent it%s%s",
-					id, units.Size(t.size), sender, tagText(t.envelope.Context, t.envelope.Tag), atText(t.place)),
+					id, units.Size(t.size), sender, tagText(t.envelope.Context, t.envelope.Tag), check.At(t.place)),
 				Hint: "every send needs a receive with the same source, tag and communicator",
 			}.At(sender, t.place).At(id, nil))
 		}

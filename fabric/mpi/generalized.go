@@ -1,5 +1,7 @@
 package mpi
 
+import "fabriclab/fabric/check"
+
 // Generalized returns the request of an operation that the program carries out itself, and ends with Complete.
 func (c *Comm) Generalized() *Handle {
 	c.mark("Grequest_start")
@@ -15,7 +17,7 @@ func (h *Handle) Complete() {
 	h.comm.mark("Grequest_complete")
 	if h.Active() && (!h.request.generalized || h.request.done) {
 		h.comm.Refuse("give it a request from Grequest_start, once",
-			"is given the request of %s%s, which does not await it", h.call, atText(h.place))
+			"is given the request of %s%s, which does not await it", h.call, check.At(h.place))
 	}
 	if h.Active() {
 		h.request.complete(h.comm.Cause())

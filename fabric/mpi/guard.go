@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 )
 
 // guard is the Guard of a request, in memory that lab holds.
@@ -34,7 +35,7 @@ func (h *Handle) guard(b fabric.Buffer, receiving bool) {
 // Touched implements fabric.Watcher.
 func (w *guarded) Touched(offset, size int, write bool) {
 	w.Conflicts(offset, offset+size, write, func(h *Handle) bool {
-		h.comm.ReportInUse(AccessVerb(write)+" a buffer"+atText(h.comm.Locate()), h.call, h.place)
+		h.comm.ReportInUse(AccessVerb(write)+" a buffer"+check.At(h.comm.Locate()), h.call, h.place)
 		return false
 	})
 }
@@ -52,7 +53,7 @@ func AccessVerb(write bool) string {
 func (c *Comm) ReportInUse(use, call string, place *trace.Place) {
 	c.Fabric.Report(trace.Finding{
 		Kind:    trace.BufferInUse,
-		Message: fmt.Sprintf("rank %d %s while its %s%s is still using it", c.ID, use, call, atText(place)),
+		Message: fmt.Sprintf("rank %d %s while its %s%s is still using it", c.ID, use, call, check.At(place)),
 		Hint: "a buffer belongs to a nonblocking call until a Wait, a Test or the end of its epoch: " +
 			"complete that first, or use another buffer",
 	}.At(c.ID, place).At(c.ID, c.Place()))
@@ -60,11 +61,9 @@ func (c *Comm) ReportInUse(use, call string, place *trace.Place) {
 
 // ReportOverlap reports that the present call sends from and receives into the same bytes.
 func (c *Comm) ReportOverlap() {
-	c.Fabric.Report(trace.Finding{
-		Kind:    trace.BufferInUse,
-		Message: fmt.Sprintf("rank %d's %s receives into the buffer that it sends from", c.ID, c.Call()),
-		Hint:    "use two buffers, or else Sendrecv_replace or, in a collective, IN_PLACE",
-	}.At(c.ID, c.Place()))
+	c.Fabric.Report(check.Mistake(c.process, trace.BufferInUse,
+		"use two buffers, or else Sendrecv_replace or, in a collective, IN_PLACE",
+		"receives into the buffer that it sends from"))
 }
 
 func overlap(a, b fabric.Buffer) bool {

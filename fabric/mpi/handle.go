@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 )
 
 // Handle is a request as a user's program holds it. Unlike a Request it stays
@@ -98,7 +99,7 @@ func (h *Handle) Start() {
 	if h.restart == nil || h.Active() {
 		h.comm.mark("Start")
 		h.comm.Refuse("Start takes a request from a call such as Send_init, and each Start needs its Wait before the next",
-			"is given the request of %s%s, which is not an idle persistent one", h.call, atText(h.place))
+			"is given the request of %s%s, which is not an idle persistent one", h.call, check.At(h.place))
 	}
 	h.restart()
 }
@@ -134,7 +135,7 @@ func (h *Handle) Free() {
 		h.comm.Fabric.Report(trace.Finding{
 			Kind: trace.RequestLeak,
 			Message: fmt.Sprintf("rank %d frees the request of its %s%s, so nothing can tell it when the buffer is filled",
-				h.comm.ID, h.call, atText(h.place)),
+				h.comm.ID, h.call, check.At(h.place)),
 			Hint: "complete a receive with a Wait or a Test; if its message is not wanted, Cancel it first",
 		}.At(h.comm.ID, h.comm.Place()).At(h.comm.ID, h.place))
 	}
@@ -151,7 +152,7 @@ func (h *Handle) refuseUnlessMessage() {
 		hint = "a window's request can only be completed, by a Wait or a Test"
 	}
 	if (h.task != nil || h.oneSided != nil) && h.Active() {
-		h.comm.Refuse(hint, "is given the request of %s%s", h.call, atText(h.place))
+		h.comm.Refuse(hint, "is given the request of %s%s", h.call, check.At(h.place))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/check/poll"
 )
 
@@ -68,7 +69,7 @@ func (l *library) Audit() {
 		for _, h := range l.users[id].open {
 			l.fabric.Report(trace.Finding{
 				Kind:    trace.RequestLeak,
-				Message: fmt.Sprintf("rank %d never completes the request of its %s%s", id, h.call, atText(h.place)),
+				Message: fmt.Sprintf("rank %d never completes the request of its %s%s", id, h.call, check.At(h.place)),
 				Hint:    "keep each request, and give it to a Wait, or to a Test until that succeeds",
 			}.At(id, h.place))
 		}
@@ -77,10 +78,7 @@ func (l *library) Audit() {
 
 // Refuse fails the rank for an argument of its present call. The text completes "rank 0's Send ...".
 func (c *Comm) Refuse(hint, format string, args ...any) {
-	c.Fail(trace.Finding{
-		Kind: trace.BadArgument, Hint: hint,
-		Message: fmt.Sprintf("rank %d's %s ", c.ID, c.Call()) + fmt.Sprintf(format, args...),
-	})
+	c.Fail(check.Mistake(c.process, trace.BadArgument, hint, format, args...))
 }
 
 // Wtime returns the simulated time in seconds.

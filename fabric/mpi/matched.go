@@ -6,6 +6,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/check/poll"
 )
 
@@ -121,7 +122,7 @@ func (m *Message) unreceived() trace.Finding {
 	return trace.Finding{
 		Kind: trace.UnreceivedMessage,
 		Message: fmt.Sprintf("rank %d never receives the message %s that its probe%s has matched",
-			m.comm.ID, m.transfer.origin(), atText(m.place)),
+			m.comm.ID, m.transfer.origin(), check.At(m.place)),
 		Hint: "after Mprobe or Improbe, only Mrecv or Imrecv can receive that message",
 	}.At(m.comm.ID, m.place).At(sender, m.transfer.place)
 }

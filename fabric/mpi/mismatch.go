@@ -8,6 +8,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 )
 
 // ledger holds the collectives of one communicator that some rank has begun and some has not.
@@ -135,6 +136,8 @@ func (r *round) check(e *entry) *difference {
 	return nil
 }
 
+const pairHint = "in a collective, what one rank sends must be exactly what the other expects from it"
+
 func checkPair(from, to *entry) *difference {
 	sent, expected := from.sends[to.rank], to.receives[from.rank]
 	field := sent.differs(expected)
@@ -144,7 +147,7 @@ func checkPair(from, to *entry) *difference {
 	}
 	return &difference{
 		field,
-		"in a collective, what one rank sends must be exactly what the other expects from it",
+		pairHint,
 		func(e *entry) string {
 			text := ""
 			if e == from {
@@ -219,7 +222,7 @@ func (r *round) finding() trace.Finding {
 			finding = finding.At(id, side.place)
 		}
 		if i < sidesTold {
-			lines = append(lines, fabric.RankList(side.ranks)+": "+side.text+atText(side.place))
+			lines = append(lines, fabric.RankList(side.ranks)+": "+side.text+check.At(side.place))
 		}
 	}
 	if finished != nil {
@@ -249,10 +252,10 @@ func (r *round) sides(tell func(*entry) string) []*side {
 	known := map[string]*side{}
 	for _, e := range slices.SortedFunc(slices.Values(r.calls), func(a, b *entry) int { return a.world - b.world }) {
 		text := e.written + tell(e)
-		s := known[text+atText(e.place)]
+		s := known[text+check.At(e.place)]
 		if s == nil {
 			s = &side{text: text, place: e.place}
-			known[text+atText(e.place)], sides = s, append(sides, s)
+			known[text+check.At(e.place)], sides = s, append(sides, s)
 		}
 		s.ranks = append(s.ranks, e.world)
 	}

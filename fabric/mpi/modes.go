@@ -1,11 +1,11 @@
 package mpi
 
 import (
-	"fmt"
 	"slices"
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/mpi/match"
 	"fabriclab/internal/units"
 )
@@ -93,14 +93,11 @@ func (c *Comm) checkReady(dest, tag int) {
 	c.checkSend(dest, tag)
 	c.Fabric.Omit("whether a ready send starts before its receive is posted")
 	peer := c.WorldRank(dest)
-	if !c.endpoint.layer.endpoints[peer].expects(
-		match.Envelope{Context: c.context, Source: int32(c.rank), Tag: int32(tag)},
-	) {
-		c.Fabric.Report(trace.Finding{
-			Kind:    trace.BadArgument,
-			Message: fmt.Sprintf("rank %d's %s starts before rank %d has posted its receive", c.ID, c.Call(), peer),
-			Hint:    "a ready send needs proof that the receive is posted, such as a Barrier after the Irecv; otherwise use Send",
-		}.At(c.ID, c.Place()))
+	envelope := match.Envelope{Context: c.context, Source: int32(c.rank), Tag: int32(tag)}
+	if !c.endpoint.layer.endpoints[peer].expects(envelope) {
+		c.Fabric.Report(check.Mistake(c.process, trace.BadArgument,
+			"a ready send needs proof that the receive is posted, such as a Barrier after the Irecv; otherwise use Send",
+			"starts before rank %d has posted its receive", peer))
 	}
 }
 

@@ -56,12 +56,6 @@ func (c *Comm) Isend(b fabric.Buffer, dest, tag int) *Request {
 	return q
 }
 
-// Issend starts an Ssend.
-func (c *Comm) Issend(b fabric.Buffer, dest, tag int) *Request {
-	c.enter("Issend", dest, tag, b.Size())
-	return c.handOver(c.send(b, dest, tag, Synchronous))
-}
-
 // Recv fills b with the oldest message from source with tag.
 func (c *Comm) Recv(b fabric.Buffer, source, tag int) Status {
 	c.enter(spelled("Recv", b.Type), source, tag, b.Size())
@@ -295,19 +289,12 @@ func valueText(noun string, value int) string {
 }
 
 func (c *Comm) refuseRank(verb string, rank int) {
-	c.Fail(trace.Finding{
-		Kind: trace.BadArgument,
-		Message: fmt.Sprintf("rank %d's %s %s %s, but ranks run 0..%d",
-			c.ID, c.Call(), verb, valueText("rank", rank), c.size-1),
-		Hint: "to wrap around a ring, use (rank + 1) % size and (rank - 1 + size) % size; " +
-			"where there is no partner, skip the call or use PROC_NULL",
-	})
+	const hint = "to wrap around a ring, use (rank + 1) % size and (rank - 1 + size) % size; " +
+		"where there is no partner, skip the call or use PROC_NULL"
+	c.Refuse(hint, "%s %s, but ranks run 0..%d", verb, valueText("rank", rank), c.size-1)
 }
 
 func (c *Comm) refuseTag(tag int) {
-	c.Fail(trace.Finding{
-		Kind:    trace.BadArgument,
-		Message: fmt.Sprintf("rank %d's %s has %s, but tags run 0..%d", c.ID, c.Call(), valueText("tag", tag), MaxTag),
-		Hint:    "only a receive or a probe may leave the tag open, with ANY_TAG",
-	})
+	c.Refuse("only a receive or a probe may leave the tag open, with ANY_TAG",
+		"has %s, but tags run 0..%d", valueText("tag", tag), MaxTag)
 }

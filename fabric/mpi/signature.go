@@ -5,6 +5,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/mpi/datatype"
 )
 
@@ -94,11 +95,8 @@ func (c *Comm) CheckElement(t *datatype.Type) {
 // CheckExtent reports a datatype that the present call repeats, if libraries would space its items differently.
 func (c *Comm) CheckExtent(t *datatype.Type) {
 	if t.Disputed && t.Size > 0 {
-		c.Fabric.Report(trace.Finding{
-			Kind: trace.BadArgument,
-			Message: fmt.Sprintf("rank %d's %s repeats a datatype whose extent depends on the library: "+
-				"it is %d bytes here, but not in Open MPI", c.ID, c.Call(), t.Extent),
-			Hint: "set the extent with MPI_Type_create_resized, or list the members by address, with no empty one",
-		}.At(c.ID, c.Place()))
+		c.Fabric.Report(check.Mistake(c.process, trace.BadArgument,
+			"set the extent with MPI_Type_create_resized, or list the members by address, with no empty one",
+			"repeats a datatype whose extent depends on the library: it is %d bytes here, but not in Open MPI", t.Extent))
 	}
 }

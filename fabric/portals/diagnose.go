@@ -7,6 +7,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/internal/units"
 )
 
@@ -115,7 +116,7 @@ func (c *Counter) Describe() fabric.Wait {
 
 func (n need) String() string {
 	return fmt.Sprintf("rank %d's trigger%s (%v) needs counter %q to reach %d, but that %s",
-		n.counter.nic.rank.ID, at(n.trigger.place), &n.trigger.Op, n.counter.Name, n.threshold,
+		n.counter.nic.rank.ID, check.At(n.trigger.place), &n.trigger.Op, n.counter.Name, n.threshold,
 		n.counter.describeValue())
 }
 
@@ -139,14 +140,7 @@ const unexposedHint = "the target must expose a portal under the index that the 
 
 func (t *transfer) describeUnexposed() string {
 	return fmt.Sprintf("rank %d's %s%s is for portal %d, which rank %d never exposes",
-		t.origin.rank.ID, t.costs.Label, at(t.place), t.Index, t.Rank)
-}
-
-func at(place *trace.Place) string {
-	if place == nil {
-		return ""
-	}
-	return " at " + place.String()
+		t.origin.rank.ID, t.costs.Label, check.At(t.place), t.Index, t.Rank)
 }
 
 // Audit implements fabric.Auditor.

@@ -17,6 +17,7 @@ import (
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/check/race"
 	"fabriclab/fabric/check/reorder"
 	"fabriclab/fabric/machine"
@@ -79,12 +80,7 @@ func Open(r *fabric.Rank) *NIC { return &fabric.Layer(r.Fabric, newLayer).nics[r
 func (n *NIC) command(text string) { n.rank.Spend(n.layer.overhead, trace.Overhead, text) }
 
 func (n *NIC) fail(kind trace.FindingKind, hint, format string, args ...any) {
-	r := n.rank
-	r.Fail(trace.Finding{
-		Kind:    kind,
-		Message: fmt.Sprintf("rank %d's %s ", r.ID, r.Call()) + fmt.Sprintf(format, args...),
-		Hint:    hint,
-	})
+	n.rank.Fail(check.Mistake(n.rank, kind, hint, format, args...))
 }
 
 func (n *NIC) checkIndex(index int) {
@@ -105,7 +101,7 @@ func (n *NIC) Expose(index int, memory fabric.Buffer, counter *Counter) {
 			Kind: trace.BadArgument,
 			Hint: "a portal has one buffer and one counter, so give each pair an index of its own",
 			Message: fmt.Sprintf("rank %d exposes portal %d again, but it has been in use since its Expose%s",
-				r.ID, index, at(old.place)),
+				r.ID, index, check.At(old.place)),
 		}.At(r.ID, r.Place()).At(r.ID, old.place))
 	}
 	n.open(index, memory, counter)

@@ -27,11 +27,7 @@ var kinds = [...]struct{ call, triggered, noun string }{
 	{"Put", "TriggeredPut", "put"},
 	{"Get", "TriggeredGet", "get"},
 	{"Atomic", "TriggeredAtomic", "atomic"},
-	{
-		"FetchAtomic",
-		"TriggeredFetchAtomic",
-		"fetch-atomic",
-	},
+	{"FetchAtomic", "TriggeredFetchAtomic", "fetch-atomic"},
 	{"Increment", "TriggeredIncrement", "increment"},
 	{"Set", "TriggeredSet", "set"},
 }

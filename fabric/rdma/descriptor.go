@@ -150,24 +150,10 @@ func (e *Endpoint) start(d *Descriptor, region *Region, target fabric.Buffer, ov
 	return t.launch()
 }
 
-// Write copies a buffer to an address. The buffer is in use until the operation completes.
-func (e *Endpoint) Write(source fabric.Buffer, to Address) Operation {
-	return e.Post(Descriptor{Kind: Write, Source: source, Remote: to})
-}
-
-// WriteNotify is Write, and then puts id in the target's Notifications.
+// WriteNotify copies a buffer to an address, and then puts id in the target's Notifications.
+// The buffer is in use until the operation completes.
 func (e *Endpoint) WriteNotify(source fabric.Buffer, to Address, id int64) Operation {
 	return e.Post(Descriptor{Kind: Write, Source: source, Remote: to, Notify: true, ID: id})
-}
-
-// WriteWord stores a number at an address, as a flag is set.
-func (e *Endpoint) WriteWord(value int64, to Address) Operation {
-	return e.Post(Descriptor{Kind: WriteWord, Value: value, Remote: to})
-}
-
-// Read copies from an address into a buffer, which holds the bytes once the operation completes.
-func (e *Endpoint) Read(result fabric.Buffer, from Address) Operation {
-	return e.Post(Descriptor{Kind: Read, Result: result, Remote: from})
 }
 
 // FetchAdd adds to a word, waits for the reply, and returns what the word held before.

@@ -77,7 +77,7 @@ func (j job) folded(messages int) engine.Time {
 
 // halving is a reduce-scatter among the largest power of two of the ranks, and passes-1 ways back.
 func (j job) halving(passes int) engine.Time {
-	core := pattern.NewFold(j.p).Core
+	core := j.core()
 	return Times(passes, j.doubling(j.share(core), core)) + j.reduce(j.n-j.n/core)
 }
 

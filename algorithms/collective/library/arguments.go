@@ -1,10 +1,9 @@
 package library
 
 import (
-	"fmt"
-
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/mpi"
 )
 
@@ -13,8 +12,7 @@ var nothing fabric.Buffer
 
 // refuse ends the rank with a finding whose message completes "rank 2's Bcast ...".
 func refuse(c *mpi.Comm, kind trace.FindingKind, hint, format string, args ...any) {
-	message := fmt.Sprintf("rank %d's %s ", c.ID, c.Call()) + fmt.Sprintf(format, args...)
-	c.Fail(trace.Finding{Kind: kind, Hint: hint, Message: message})
+	c.Fail(check.Mistake(c.Process(), kind, hint, format, args...))
 }
 
 func refuseInPlace(c *mpi.Comm, name string, b fabric.Buffer) {

@@ -86,8 +86,8 @@ func (x trial) concat(block func(rank int) []byte) []byte {
 	return all
 }
 
-// check runs a body on a communicator of every other rank, in reverse order.
-func check(t *testing.T, body func(trial)) {
+// onReversedHalf runs a body on a communicator of every other rank, in reverse order.
+func onReversedHalf(t *testing.T, body func(trial)) {
 	rapid.Check(t, func(t *rapid.T) {
 		x := trial{ranks: rapid.IntRange(1, 13).Draw(t, "ranks"), wrong: new([]string)}
 		x.root, x.size = rapid.IntRange(0, x.ranks-1).Draw(t, "root"), 2*rapid.IntRange(0, 20).Draw(t, "items")
@@ -109,7 +109,7 @@ func check(t *testing.T, body func(trial)) {
 }
 
 func TestReductionsKeepRankOrder(t *testing.T) {
-	check(t, func(x trial) {
+	onReversedHalf(t, func(x trial) {
 		c, rank, op := x.c, x.c.Rank(), &mpi.Op{Name: "compose", Item: 2 * (x.pick % 2), Apply: compose}
 		serial := func(count, size int) []byte {
 			result := sample(size, count-1, 0)
@@ -164,7 +164,7 @@ func TestReductionsKeepRankOrder(t *testing.T) {
 }
 
 func TestBlocksReachTheirPlaces(t *testing.T) {
-	check(t, func(x trial) {
+	onReversedHalf(t, func(x trial) {
 		c, rank := x.c, x.c.Rank()
 		own := func(r int) []byte { return sample(x.size, r, 0) }
 		all := x.concat(own)
@@ -208,7 +208,7 @@ func TestBlocksReachTheirPlaces(t *testing.T) {
 }
 
 func TestVaryingBlocksAndObjects(t *testing.T) {
-	check(t, func(x trial) {
+	onReversedHalf(t, func(x trial) {
 		c, rank := x.c, x.c.Rank()
 		between := func(from, to int) []byte { return sample((from+to+x.size)%5, from, to) }
 		own := func(r int) []byte { return between(r, 0) }

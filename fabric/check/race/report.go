@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fabriclab/engine/trace"
+	"fabriclab/fabric/check"
 )
 
 // mistake identifies a flaw in two ranks' protocol. One missing acknowledgement
@@ -88,10 +89,7 @@ func (a *Access) String() string {
 	default:
 		what = "own read"
 	}
-	if a.Place != nil {
-		what += " at " + a.Place.String()
-	}
-	return fmt.Sprintf("rank %d's %s", a.Rank, what)
+	return fmt.Sprintf("rank %d's %s%s", a.Rank, what, check.At(a.Place))
 }
 
 func (s *shadow) describe(bytes extent) string {

@@ -6,6 +6,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/mpi"
 	"fabriclab/fabric/rdma"
 	"fabriclab/internal/units"
@@ -120,7 +121,7 @@ func swapIfEqual(operand, target fabric.Buffer) {
 
 func (w *Window) checkFits(size, room int, where string) {
 	if size > room {
-		w.Comm.Fail(w.finding(trace.Truncation, "give both sides the same count and type",
+		w.Comm.Fail(check.Mistake(w.Comm.Process(), trace.Truncation, "give both sides the same count and type",
 			"moves %s, but %s has room for %s", units.Size(size), where, units.Size(room)))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fabriclab/engine/trace"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/mpi"
 )
 
@@ -22,12 +23,7 @@ type opening struct {
 	place        *trace.Place
 }
 
-func (o *opening) String() string {
-	if o.place == nil {
-		return "the epoch of its " + o.call
-	}
-	return "the epoch of its " + o.call + " at " + o.place.String()
-}
+func (o *opening) String() string { return "the epoch of its " + o.call + check.At(o.place) }
 
 func (o *opening) hint() string { return "close that epoch with " + o.closer + " first" }
 
@@ -67,9 +63,7 @@ func (w *Window) unclosed() *opening {
 
 // beginAccess refuses an epoch inside another.
 func (w *Window) beginAccess() {
-	if open := w.accessing(); open != nil {
-		w.refuseAfter(open, "comes while %v is still open", open)
-	}
+	w.refuseInside(w.accessing())
 	w.fenced = false
 }
 
@@ -121,9 +115,7 @@ func (w *Window) Fence(assertions int) {
 		w.refuseAfter(w.unfenced, "asserts MODE_NOPRECEDE, but it closes %v", w.unfenced)
 	}
 	w.unfenced = nil
-	if open := w.unclosed(); open != nil {
-		w.refuseAfter(open, "comes while %v is still open", open)
-	}
+	w.refuseInside(w.unclosed())
 	w.confirm()
 	w.collectives.Barrier(inner)
 	w.fenced = assertions&NoSucceed == 0

@@ -67,9 +67,7 @@ func (w *Window) group(ranks []int) []int {
 // Post opens this rank's window to some origins.
 func (w *Window) Post(origins []int) {
 	w.enter("Win_post", trace.None, trace.None)
-	if w.posted != nil {
-		w.refuseAfter(w.posted, "comes while %v is still open", w.posted)
-	}
+	w.refuseInside(w.posted)
 	w.posted, w.origins = w.open("Wait"), w.group(origins)
 	for _, rank := range origins {
 		w.tell(rank, "post notice", false, func(s *signal) { s.to.posts.put(s) })

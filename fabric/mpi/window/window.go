@@ -7,6 +7,7 @@ import (
 
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
+	"fabriclab/fabric/check"
 	"fabriclab/fabric/check/reorder"
 	"fabriclab/fabric/mpi"
 	"fabriclab/fabric/rdma"
@@ -80,9 +81,7 @@ func Create(c *mpi.Comm, collectives Collectives, memory fabric.Buffer, unit int
 // Free ends the window on all its ranks, once they have closed their epochs.
 func (w *Window) Free() {
 	inner := w.begin("Win_free")
-	if open := w.unclosed(); open != nil {
-		w.refuseAfter(open, "comes while %v is still open", open)
-	}
+	w.refuseInside(w.unclosed())
 	w.collectives.Barrier(inner)
 	w.region.Deregister()
 	for _, a := range w.attached {
@@ -133,15 +132,17 @@ func (w *Window) CheckRank(rank int) {
 	}
 }
 
-func (w *Window) finding(kind trace.FindingKind, hint, format string, args ...any) trace.Finding {
-	r := w.Comm.Process()
-	message := fmt.Sprintf("rank %d's %s ", r.ID, r.Call()) + fmt.Sprintf(format, args...)
-	return trace.Finding{Kind: kind, Message: message, Hint: hint}.At(r.ID, r.Place())
-}
-
 // refuseAfter also names the line of an earlier call that is to blame.
 func (w *Window) refuseAfter(open *opening, format string, args ...any) {
-	w.Comm.Fail(w.finding(trace.BadArgument, open.hint(), format, args...).At(w.Comm.ID, open.place))
+	finding := check.Mistake(w.Comm.Process(), trace.BadArgument, open.hint(), format, args...)
+	w.Comm.Fail(finding.At(w.Comm.ID, open.place))
+}
+
+// refuseInside refuses a call that comes inside an epoch, if there is one.
+func (w *Window) refuseInside(open *opening) {
+	if open != nil {
+		w.refuseAfter(open, "comes while %v is still open", open)
+	}
 }
 
 // Audit implements fabric.Auditor.
