@@ -9,7 +9,7 @@ type Share struct {
 // Darray returns one process's part of a distributed array, whose dimensions are given fastest first.
 func (t *Type) Darray(shares []Share) (*Type, error) {
 	for _, s := range shares {
-		if max(t.Extent, -t.Extent) > maxExtent/s.Size {
+		if !t.fitsTimes(s.Size) {
 			return nil, ErrTooLarge
 		}
 		first, stride := s.Process*s.Length, s.Processes*s.Length

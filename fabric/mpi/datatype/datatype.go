@@ -178,6 +178,9 @@ func (t *Type) SizeOfElements(count int) int { return t.Signature.sizeOf(count) 
 // Subarray returns a box inside an array, whose dimensions are given fastest first.
 func (t *Type) Subarray(sizes, lengths, starts []int) (*Type, error) {
 	for i, size := range sizes {
+		if !t.fitsTimes(size) {
+			return nil, ErrTooLarge
+		}
 		row, err := Compose(1, func(int) Block { return Block{starts[i] * t.Extent, lengths[i], t} })
 		if err != nil {
 			return nil, err
@@ -186,3 +189,6 @@ func (t *Type) Subarray(sizes, lengths, starts []int) (*Type, error) {
 	}
 	return t, nil
 }
+
+// fitsTimes reports whether so many items, which are at least one, span no more than maxExtent.
+func (t *Type) fitsTimes(count int) bool { return max(t.Extent, -t.Extent) <= maxExtent/count }
