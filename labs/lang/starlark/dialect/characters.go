@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -67,7 +68,9 @@ func (c characters) Slice(start, end, step int) starlark.Value {
 func (m *Meter) decode(text starlark.String) []rune {
 	const long = 64
 	for i := 0; i < len(m.decoded) && len(text) >= long; i++ {
-		if m.decoded[i].Value == starlark.Value(text) {
+		// Comparing the characters would take as long as decoding them.
+		known, _ := m.decoded[i].Value.(starlark.String)
+		if len(known) == len(text) && unsafe.StringData(string(known)) == unsafe.StringData(string(text)) {
 			return m.decoded[i].runes
 		}
 	}
