@@ -19,6 +19,8 @@ type Collective struct {
 	Block fabric.Buffer
 	// Sends and Receives take its place where sizes vary. They are empty where nothing moves.
 	Sends, Receives func(peer int) fabric.Buffer
+	// ViaRoot says that each of those blocks goes to or from the root, so that no other pair is checked.
+	ViaRoot bool
 	// Reads and Writes are the program's buffers.
 	Reads, Writes fabric.Buffer
 }

@@ -14,6 +14,7 @@ type contexts struct {
 	made    int32
 	world   Group // made when first asked for
 	offered map[contextKey]*offer
+	groups  map[derivation]Group
 	sets    map[*int]map[int]bool // by the first of a list of members that ranks share
 }
 

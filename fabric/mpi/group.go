@@ -3,6 +3,7 @@ package mpi
 import (
 	"fmt"
 	"slices"
+	"unsafe"
 )
 
 // Group is an ordered set of world ranks. It never changes, so ranks share one.
@@ -45,10 +46,47 @@ func (g Group) Rank(world int) int {
 	if uint(world) < uint(len(g)) && g[world] == world {
 		return world
 	}
+	// Most groups ascend.
+	if rank, found := slices.BinarySearch(g, world); found {
+		return rank
+	}
 	if rank := slices.Index(g, world); rank >= 0 {
 		return rank
 	}
 	return Undefined
+}
+
+// text returns the list's own bytes, as a key for a map.
+func (g Group) text() string {
+	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(g))), len(g)*int(unsafe.Sizeof(0)))
+}
+
+// derivation is a call that makes a group of another and a list of ranks.
+type derivation struct {
+	call  string
+	first *int
+	size  int
+	ranks string
+}
+
+// DeriveGroup returns what derive makes of a group and some ranks, which must not change afterwards. Ranks that
+// make the same call get one list between them, since a list for each would take memory for ranks² entries.
+func (c *Comm) DeriveGroup(
+	call string, g Group, ranks []int, derive func(Group, []int) (Group, error),
+) (Group, error) {
+	const leastShared, remembered = 32, 64
+	all, key := &c.endpoint.layer.contexts, derivation{call, unsafe.SliceData(g), len(g), Group(ranks).text()}
+	if known := all.groups[key]; known != nil {
+		return known, nil
+	}
+	derived, err := derive(g, ranks)
+	if err == nil && len(derived) >= leastShared {
+		if all.groups == nil || len(all.groups) == remembered {
+			all.groups = map[derivation]Group{}
+		}
+		all.groups[key] = derived
+	}
+	return derived, err
 }
 
 // Include returns the group of some of the ranks, in the order given. Errors here complete "rank 0's Group_incl ...".

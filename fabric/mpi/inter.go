@@ -176,6 +176,6 @@ func (c *Comm) Merge(collectives Collectives, high bool) *Comm {
 // meet returns a communicator for one exchange among a group. No rank leaves that
 // before all have taken the context, so its key is then free for the next.
 func (c *Comm) meet(g Group, tag int) *Comm {
-	key := contextKey{parent: c.context, color: tag, detail: string(fabric.Wrap(fabric.Byte, g).Bytes())}
+	key := contextKey{parent: c.context, color: tag, detail: g.text()}
 	return c.subset(g, g.Rank(c.ID), c.endpoint.layer.context(key, len(g)))
 }

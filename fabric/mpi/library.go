@@ -27,9 +27,9 @@ type user struct {
 	inside *round // its latest blocking collective
 	// open holds the active handles; each knows its index.
 	open []*Handle
-	// attached is the room for buffered sends, which the ones in buffered take.
-	attached int
-	buffered []*Request
+	// attached is the room for buffered sends, of which the ones in buffered have taken some.
+	attached, taken int
+	buffered        []*Request
 	// matched holds the messages that probes have set aside, and prober is the communicator of the latest such probe.
 	matched []*Message
 	prober  *Comm

@@ -24,6 +24,7 @@ type round struct {
 	ledger *ledger
 	number int
 	calls  []*entry // in order of arrival
+	ofRoot []*entry // the root's alone, once it has come to a call ViaRoot
 	// differs is the first disagreement. A rank whose call shows one goes no further.
 	differs *difference
 	meeting fabric.Meeting
@@ -39,12 +40,13 @@ type entry struct {
 	place           *trace.Place
 }
 
-func shapesOf(ranks int, piece func(int) fabric.Buffer) map[int]shape {
+// shapesOf returns the blocks that are not empty, for the peers from..to.
+func shapesOf(from, to int, piece func(int) fabric.Buffer) map[int]shape {
 	if piece == nil {
 		return nil
 	}
 	shapes := map[int]shape{}
-	for peer := range ranks {
+	for peer := from; peer < to; peer++ {
 		if b := piece(peer); b.Size() > 0 {
 			shapes[peer] = shapeOf(b)
 		}
@@ -59,7 +61,11 @@ type difference struct {
 }
 
 func (c *Comm) register(call *Collective) *round {
-	l := c.library()
+	l, from, to := c.library(), 0, c.size
+	onlyRoot := call.ViaRoot && c.rank != call.Root
+	if onlyRoot {
+		from, to = call.Root, call.Root+1
+	}
 	e := &entry{
 		rank:     c.rank,
 		world:    c.ID,
@@ -68,16 +74,22 @@ func (c *Comm) register(call *Collective) *round {
 		root:     call.Root,
 		block:    shapeOf(call.Block),
 		place:    c.Place(),
-		sends:    shapesOf(c.size, call.Sends),
-		receives: shapesOf(c.size, call.Receives),
+		sends:    shapesOf(from, to, call.Sends),
+		receives: shapesOf(from, to, call.Receives),
 	}
 	if call.Op != nil {
 		e.op = call.Op.Name
 	}
 	r := l.ledger(c).next(c.rank)
 	r.calls = append(r.calls, e)
+	peers := r.calls
+	if onlyRoot {
+		peers = r.ofRoot
+	} else if call.ViaRoot {
+		r.ofRoot = []*entry{e}
+	}
 	if r.differs == nil {
-		r.differs = cmp.Or(r.check(e), e.checkSides(call))
+		r.differs = cmp.Or(r.check(e, peers), e.checkSides(call))
 	}
 	switch all := len(r.calls) == c.size; {
 	case all && r.differs == nil:
@@ -106,8 +118,9 @@ func (book *ledger) next(rank int) *round {
 	return book.rounds[index]
 }
 
-// check compares the latest call with the earlier ones, which agree among themselves.
-func (r *round) check(e *entry) *difference {
+// check compares the latest call with the earlier ones, which agree among themselves,
+// and its blocks with those of its peers.
+func (r *round) check(e *entry, peers []*entry) *difference {
 	switch first := r.calls[0]; {
 	case e.name != first.name:
 		return &difference{"call", "every rank of a communicator must call the same collectives in the same order",
@@ -128,7 +141,7 @@ func (r *round) check(e *entry) *difference {
 	if e.sends == nil && e.receives == nil && r.calls[0].sends == nil && r.calls[0].receives == nil {
 		return nil
 	}
-	for _, other := range r.calls {
+	for _, other := range peers {
 		if d := cmp.Or(checkPair(e, other), checkPair(other, e)); d != nil {
 			return d
 		}

@@ -50,12 +50,11 @@ const BsendOverhead = 96
 // sendBuffered leaves a copy to go on its own, and returns a request that is already complete.
 func (c *Comm) sendBuffered(b fabric.Buffer, dest, tag int) *Request {
 	u := c.user()
-	u.buffered = slices.DeleteFunc(u.buffered, func(q *Request) bool { return q.done })
-	room := u.attached
-	for _, q := range u.buffered {
-		room -= q.buffer.Size() + BsendOverhead
+	needed := b.Size() + BsendOverhead
+	if needed > u.attached-u.taken || len(u.buffered) == cap(u.buffered) {
+		u.reclaim()
 	}
-	if b.Size()+BsendOverhead > room {
+	if room := u.attached - u.taken; needed > room {
 		c.Refuse(
 			"attach a buffer that holds every buffered message that may be on its way at once, each with BSEND_OVERHEAD",
 			"needs %s and a BSEND_OVERHEAD of %s, but the attached buffer has %s free of %s",
@@ -67,7 +66,16 @@ func (c *Comm) sendBuffered(b fabric.Buffer, dest, tag int) *Request {
 	}
 	c.Spend(c.Fabric.Machine.CopyBandwidth.Times(b.Size()), trace.Copying, "copying into the attached buffer")
 	u.buffered = append(u.buffered, c.handOver(c.send(b, dest, tag, Standard)))
+	u.taken += needed
 	return c.nullRequest()
+}
+
+// reclaim gives back the room of the buffered messages that have gone.
+func (u *user) reclaim() {
+	u.buffered, u.taken = slices.DeleteFunc(u.buffered, func(q *Request) bool { return q.done }), 0
+	for _, q := range u.buffered {
+		u.taken += q.buffer.Size() + BsendOverhead
+	}
 }
 
 // Attach gives the rank room for buffered sends.
@@ -86,7 +94,7 @@ func (c *Comm) Detach() {
 	c.mark("Buffer_detach")
 	u := c.user()
 	c.endpoint.await(len(u.buffered), u.buffered...)
-	u.attached, u.buffered = 0, nil
+	u.attached, u.taken, u.buffered = 0, 0, nil
 }
 
 func (c *Comm) checkReady(dest, tag int) {

@@ -17,7 +17,7 @@ func Gatherv(c *mpi.Comm, send fabric.Buffer, recv []fabric.Buffer, root int) {
 		return
 	}
 	call := &collective.Call{Send: send, Root: root, InPlace: send == InPlace}
-	seen := mpi.Collective{Name: "Gatherv", Root: root, Reads: send, Sends: only(root, send)}
+	seen := mpi.Collective{Name: "Gatherv", Root: root, ViaRoot: true, Reads: send, Sends: only(root, send)}
 	if c.Rank() == root {
 		call.Recv, call.RecvStarts = joinEach(c, seen.Name, recv)
 		seen.Writes, seen.Receives = call.Recv, each(recv)
@@ -34,7 +34,7 @@ func Scatterv(c *mpi.Comm, send []fabric.Buffer, recv fabric.Buffer, root int) {
 		return
 	}
 	call := &collective.Call{Recv: recv, Root: root, InPlace: recv == InPlace}
-	seen := mpi.Collective{Name: "Scatterv", Root: root, Writes: recv, Receives: only(root, recv)}
+	seen := mpi.Collective{Name: "Scatterv", Root: root, ViaRoot: true, Writes: recv, Receives: only(root, recv)}
 	if c.Rank() == root {
 		call.Send, call.SendStarts = joinEach(c, seen.Name, send)
 		seen.Reads, seen.Sends = call.Send, each(send)

@@ -29,9 +29,10 @@ func (o *opening) hint() string { return "close that epoch with " + o.closer + "
 
 // epoch is a rank's right to access others.
 type epoch struct {
-	fenced   bool     // a fence has opened one
-	unfenced *opening // the first operation since
-	held     []holding
+	fenced   bool       // a fence has opened one
+	unfenced *opening   // the first operation since
+	held     []*holding // in the order of their taking
+	heldOn   map[int]*holding
 	all      *opening // of Lock_all, which takes each lock when it is first needed
 	started  *opening
 	targets  []int // of Start
@@ -70,7 +71,7 @@ func (w *Window) beginAccess() {
 // admit checks that an epoch covers an operation on a rank.
 func (w *Window) admit(rank int) {
 	switch {
-	case w.holding(rank) >= 0 || slices.Contains(w.targets, rank):
+	case w.heldOn[rank] != nil || slices.Contains(w.targets, rank):
 	case w.all != nil:
 		w.acquire(rank, false, w.all)
 	case w.fenced:
@@ -134,7 +135,7 @@ func (w *Window) needLock(locked bool) {
 // Flush completes the operations on a locked rank, here and there.
 func (w *Window) Flush(rank int) {
 	if w.enterAt("Win_flush", rank, trace.None) {
-		w.needLock(w.holding(rank) >= 0)
+		w.needLock(w.heldOn[rank] != nil)
 		w.endpoint.Confirm(w.Comm.WorldRank(rank))
 	}
 }
@@ -149,7 +150,7 @@ func (w *Window) FlushAll() {
 // FlushLocal frees the buffers of the operations on a locked rank, which may not have seen them yet.
 func (w *Window) FlushLocal(rank int) {
 	if w.enterAt("Win_flush_local", rank, trace.None) {
-		w.needLock(w.holding(rank) >= 0)
+		w.needLock(w.heldOn[rank] != nil)
 		w.endpoint.Release(w.Comm.WorldRank(rank))
 	}
 }
@@ -159,12 +160,11 @@ func (w *Window) Request(call string, rank int) *mpi.Handle {
 	if rank == mpi.ProcNull {
 		return w.Comm.OneSided(call, func() {})
 	}
-	i := w.holding(rank)
-	w.needLock(i >= 0)
-	issuedUnder := w.held[i].claim
+	issuedUnder := w.heldOn[rank]
+	w.needLock(issuedUnder != nil)
 	return w.Comm.OneSided(call, func() {
 		// If the epoch has ended, that has completed the operation.
-		if i := w.holding(rank); i >= 0 && w.held[i].claim == issuedUnder {
+		if w.heldOn[rank] == issuedUnder {
 			w.FlushLocal(rank)
 		}
 	})

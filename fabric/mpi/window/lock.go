@@ -35,17 +35,13 @@ type holding struct {
 	*opening
 }
 
-func (w *Window) holding(rank int) int {
-	return slices.IndexFunc(w.held, func(h holding) bool { return h.rank == rank })
-}
-
 // Lock blocks until the rank holds another's window, alone or with other sharers.
 func (w *Window) Lock(rank int, exclusive bool) {
 	if !w.enterAt("Win_lock", rank, trace.None) {
 		return
 	}
-	if i := w.holding(rank); i >= 0 {
-		w.refuseAfter(w.held[i].opening, "locks rank %d again while %v is still open", rank, w.held[i].opening)
+	if h := w.heldOn[rank]; h != nil {
+		w.refuseAfter(h.opening, "locks rank %d again while %v is still open", rank, h.opening)
 	}
 	if len(w.held) == 0 || w.all != nil {
 		w.beginAccess()
@@ -70,7 +66,11 @@ func (w *Window) acquire(rank int, exclusive bool, open *opening) {
 	}
 	c.act.Over(w.Comm.Process())
 	w.Comm.Observe(c.clock)
-	w.held = append(w.held, holding{rank, c, open})
+	if w.heldOn == nil {
+		w.heldOn = map[int]*holding{}
+	}
+	h := &holding{rank, c, open}
+	w.held, w.heldOn[rank] = append(w.held, h), h
 }
 
 // Unlock completes the operations on a rank, and releases its lock.
@@ -78,8 +78,8 @@ func (w *Window) Unlock(rank int) {
 	if !w.enterAt("Win_unlock", rank, trace.None) {
 		return
 	}
-	i := w.holding(rank)
-	if i < 0 || w.all != nil {
+	h := w.heldOn[rank]
+	if h == nil || w.all != nil {
 		w.Comm.Refuse(
 			"each Unlock closes a Lock of the same rank, and Unlock_all closes Lock_all",
 			"unlocks rank %d, which it has not locked with Lock",
@@ -87,8 +87,8 @@ func (w *Window) Unlock(rank int) {
 		)
 	}
 	w.endpoint.Confirm(w.Comm.WorldRank(rank))
-	w.release(w.held[i])
-	w.held = slices.Delete(w.held, i, i+1)
+	w.release(h)
+	w.held = without(w.held, h)
 }
 
 // UnlockAll closes the epoch of LockAll.
@@ -104,7 +104,14 @@ func (w *Window) UnlockAll() {
 	w.held, w.all = nil, nil
 }
 
-func (w *Window) release(h holding) {
+// without removes an item. Moving the older ones keeps the work linear, since locks are mostly released in order.
+func without[T comparable](list []T, item T) []T {
+	copy(list[1:], list[:slices.Index(list, item)])
+	return list[1:]
+}
+
+func (w *Window) release(h *holding) {
+	delete(w.heldOn, h.rank)
 	w.tell(h.rank, "lock release", false, func(s *signal) { s.to.dequeue(h.claim, s.Clock, s.Step) })
 }
 
@@ -119,7 +126,7 @@ func (w *Window) enqueue(c *claim, cause trace.Step) {
 
 func (w *Window) dequeue(c *claim, clock fabric.Clock, cause trace.Step) {
 	l := &w.lock
-	l.claims = slices.DeleteFunc(l.claims, func(other *claim) bool { return other == c })
+	l.claims = without(l.claims, c)
 	l.holders--
 	l.afterAll = l.afterAll.Merge(clock)
 	if c.exclusive {

@@ -154,6 +154,7 @@ func TestCommunicatorsAndWindowsAllocateAsTheirMessagesGrow(t *testing.T) {
 	for name, text := range map[string]string{
 		"split": "c.Split(c.rank % 2, -c.rank).Dup().Barrier()",
 		"group": "c = c.Split(c.rank % 2); c.Create(c.group).Create_cart([c.size // 4, 4]).Sub([True, False])",
+		"excl":  "g = c.group.Excl([0]); d = c.Create(MPI.Group.Union(g, c.group)); e = c.Create_group(g)",
 		"fence": withWindow + "w.Fence(); w.Put(b, other); w.Fence(); c.Allreduce(MPI.IN_PLACE, b); c.allreduce(1); c.Bcast(b); w.Free()",
 		"half":  "c = c.Split(c.rank // (c.size // 2)); " + withWindow + "w.Fence(); w.Put(b, c.rank ^ 1); w.Fence(); w.Free()",
 	} {
@@ -168,4 +169,22 @@ func TestCommunicatorsAndWindowsAllocateAsTheirMessagesGrow(t *testing.T) {
 			t.Errorf("%s: a message takes %d bytes on 128 ranks, and %d on 1024", name, few, many)
 		}
 	}
+}
+
+func TestARootedVFormIsCheckedWhoeverComesFirst(t *testing.T) {
+	for _, call := range []string{"Gatherv(b[:1 + (c.rank == 2)], all, 1)", "Scatterv(all, b[:1 + (c.rank == 2)], 1)"} {
+		for _, late := range []string{"1", "2"} {
+			text := "all = lab.zeros(3); lab.compute(1e-3 * (c.rank == " + late + ")); c." + call
+			wantFinding(t, onWorld(t, 3, text), trace.CollectiveMismatch, 2, "disagree about the count")
+		}
+	}
+}
+
+func TestBufferedSendsGetBackOnlyTheRoomOfMessagesThatHaveGone(t *testing.T) {
+	const twoSent = `big = lab.zeros(1 << 15); MPI.Attach_buffer(lab.zeros(2 * (big.nbytes + MPI.BSEND_OVERHEAD), "uint8"))
+c.Bsend(big, other); c.Bsend(big, other); c.Recv(big, other); c.Barrier()
+c.Bsend(big, other)
+`
+	clean(t, execute(t, onWorld(t, 2, twoSent+"c.Recv(big, other); c.Recv(big, other)")))
+	wantFinding(t, onWorld(t, 2, twoSent+"c.Bsend(big, other)"), trace.BadArgument, 5, "has 0B free")
 }

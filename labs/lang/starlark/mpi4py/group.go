@@ -31,7 +31,7 @@ func init() {
 		"Incl": mpi.Group.Include, "Excl": mpi.Group.Exclude,
 	} {
 		groups.Method(name+"(ranks)", func(g group, call *bind.Call) starlark.Value {
-			chosen, err := choose(g.Group, call.Ints(0))
+			chosen, err := world(call).DeriveGroup(name, g.Group, call.Ints(0), choose)
 			check(call, err)
 			return groups.New(group{chosen, g.holder})
 		})
@@ -43,7 +43,10 @@ func init() {
 		"Union": mpi.Group.Union, "Intersection": mpi.Group.Intersection, "Difference": mpi.Group.Difference,
 	} {
 		class.Method(name+"(group1, group2)", func(_ stateless, call *bind.Call) starlark.Value {
-			return groups.New(group{combine(groups.Arg(call, 0).Group, groups.Arg(call, 1).Group), call.ID})
+			// Combining cannot fail.
+			combined, _ := world(call).DeriveGroup(name, groups.Arg(call, 0).Group, groups.Arg(call, 1).Group,
+				func(a mpi.Group, b []int) (mpi.Group, error) { return combine(a, b), nil })
+			return groups.New(group{combined, call.ID})
 		})
 	}
 	class.Method("Compare(group1, group2)", func(_ stateless, call *bind.Call) starlark.Value {
