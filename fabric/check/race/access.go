@@ -22,12 +22,13 @@ import (
 type Stream struct {
 	id        int       // 0 unless it is from NewStream
 	witnesses []witness // by rank
+	relays    []*relay
 }
 
 // witness is a rank that has learnt of a stream's progress, and when.
 type witness struct {
 	rank   int
-	learnt []checkpoint
+	learnt checkpoints
 }
 
 // checkpoint says that by a tick of its clock, a witness knew of the end of all operations through a number.
@@ -36,16 +37,31 @@ type checkpoint struct {
 	tick    uint32
 }
 
+// checkpoints ascend.
+type checkpoints []checkpoint
+
+func (all *checkpoints) add(c checkpoint) {
+	if n := len(*all); n == 0 || (*all)[n-1].through < c.through {
+		*all = append(*all, c)
+	}
+}
+
+// first returns the tick by which the end of an operation was known, if it is.
+func (all checkpoints) first(number int) (tick uint32, found bool) {
+	i := sort.Search(len(all), func(i int) bool { return all[i].through >= number })
+	if i == len(all) {
+		return 0, false
+	}
+	return all[i].tick, true
+}
+
 // Learn notes that the rank now knows of the end of all operations through a number.
 func (s *Stream) Learn(r *fabric.Rank, through int) {
-	now := checkpoint{through, r.Clock().Tick(r.ID)}
 	i, known := slices.BinarySearchFunc(s.witnesses, r.ID, func(w witness, rank int) int { return w.rank - rank })
 	if !known {
 		s.witnesses = slices.Insert(s.witnesses, i, witness{rank: r.ID})
 	}
-	if w := &s.witnesses[i]; !known || w.learnt[len(w.learnt)-1].through < through {
-		w.learnt = append(w.learnt, now)
-	}
+	s.witnesses[i].learnt.add(checkpoint{through, r.Clock().Tick(r.ID)})
 }
 
 func (s *Stream) endedBy(clock fabric.Clock, number int) bool {
@@ -53,12 +69,11 @@ func (s *Stream) endedBy(clock fabric.Clock, number int) bool {
 		return false
 	}
 	for _, w := range s.witnesses {
-		first := sort.Search(len(w.learnt), func(i int) bool { return w.learnt[i].through >= number })
-		if first < len(w.learnt) && clock.Covers(w.rank, w.learnt[first].tick) {
+		if tick, found := w.learnt.first(number); found && clock.Covers(w.rank, tick) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(s.relays, func(r *relay) bool { return r.endedBy(clock, number) })
 }
 
 // Access is one read or write, by a CPU or on a rank's behalf by a NIC. It never changes once recorded.
@@ -88,7 +103,8 @@ type Access struct {
 	// Local marks the use of the poster's own buffer.
 	Local bool
 
-	tick uint32 // of a CPU's access
+	tick  uint32 // of a CPU's access
+	crowd *crowd // that it stands in for
 }
 
 // precedes reports whether a is sure to be over before b, which starts at a clock.
@@ -122,7 +138,7 @@ func (a *Access) replaces(earlier *Access) bool {
 
 // Acquire orders a NIC's access, and all that its poster had done, before the rank's next act.
 func (a *Access) Acquire(r *fabric.Rank) {
-	if !r.Clock().Covers(a.Rank, a.Clock.Tick(a.Rank)) {
+	if a.Rank == severalRanks || !r.Clock().Covers(a.Rank, a.Clock.Tick(a.Rank)) {
 		r.Observe(a.Clock)
 	}
 	a.Stream.Learn(r, a.Number)

@@ -34,6 +34,7 @@ type shadow struct {
 	pages    map[int][]mark
 	names    []name
 	latest   *Access // the CPU's, which a loop over elements uses again
+	crowded  bool    // some page has had a crowd
 }
 
 // extent is the bytes from..to of an allocation, without to.
@@ -104,8 +105,12 @@ func Writers(b fabric.Buffer) []*Access {
 		s, bytes := shadowOf(piece.Buffer)
 		for page := bytes.from / pageSize; s != nil && page*pageSize < bytes.to; page++ {
 			for _, m := range s.pages[page] {
-				if m.access.Write && m.access.Stream != nil && !m.access.Local && !m.meet(bytes).empty() {
-					writers = append(writers, m.access)
+				switch a := m.access; {
+				case !a.Write || a.Stream == nil || a.Local || m.meet(bytes).empty():
+				case a.crowd != nil:
+					writers = append(writers, a.crowd.summarize())
+				default:
+					writers = append(writers, a)
 				}
 			}
 		}
@@ -126,8 +131,15 @@ func (s *shadow) Touched(offset, size int, write bool) {
 func (s *shadow) record(bytes extent, a *Access, clock fabric.Clock) {
 	var clash mark
 	for page := bytes.from / pageSize; page*pageSize < bytes.to; page++ {
-		here := bytes.meet(extent{page * pageSize, (page + 1) * pageSize})
-		s.pages[page] = overlay(s.pages[page], mark{here, a}, clock, &clash)
+		marks, added := s.pages[page], mark{bytes.meet(extent{page * pageSize, (page + 1) * pageSize}), a}
+		if s.crowded {
+			marks = disband(marks, added)
+		}
+		marks = overlay(marks, added, clock, &clash)
+		if a.Stream != nil {
+			marks = s.gather(marks)
+		}
+		s.pages[page] = marks
 	}
 	if clash.access != nil {
 		s.report(clash.extent, clash.access, a)
@@ -145,7 +157,7 @@ func overlay(marks []mark, added mark, clock fabric.Clock, clash *mark) []mark {
 		case old.access == a && shared.from <= shared.to:
 			added.extent = extent{min(added.from, old.from), max(added.to, old.to)}
 			continue
-		case shared.empty():
+		case shared.empty(), old.access.crowd != nil:
 		case a.Atomic && old.access.Stream != a.Stream && !old.access.conflicts(a):
 			// Keeping one mark for each rank is cheaper than asking each whether it is over.
 		case !old.access.precedes(a, clock):

@@ -188,3 +188,34 @@ c.Bsend(big, other)
 	clean(t, execute(t, onWorld(t, 2, twoSent+"c.Recv(big, other); c.Recv(big, other)")))
 	wantFinding(t, onWorld(t, 2, twoSent+"c.Bsend(big, other)"), trace.BadArgument, 5, "has 0B free")
 }
+
+// Forty ranks are enough for the race check to take their alike accesses together.
+func TestRacesAmongManyAlikeAccesses(t *testing.T) {
+	const tickets = `count, data = lab.zeros(1, "int64"), lab.zeros(c.size)
+keys = c.bcast([rdma.register(count).key, rdma.register(data).key])
+for lap in range(2):
+    rdma.write_word(1, 0, keys[1], 8 * c.rank)
+    rdma.fetch_add(1, 0, keys[0]) %s
+    if c.rank == 0: rdma.wait(count, (lap + 1) * c.size - %d); lab.compute(1e-3); data.sum()
+    c.Barrier()`
+	const window = "m = lab.zeros(2); w = MPI.Win.Create(m, 8, comm=c); w.Fence()\n"
+	const laterOn = "\nif c.rank == 0: lab.compute(1e-3); %s\nw.Fence(); w.Free()"
+	for _, one := range []struct {
+		text string
+		kind trace.FindingKind
+	}{
+		{fmt.Sprintf(tickets, "", 0), ""},
+		{fmt.Sprintf(tickets, "if c.rank != 7 else 0", 1), trace.RDMARace},
+		{window + "w.Accumulate(b, 0); w.Fence()" + fmt.Sprintf(laterOn, "m[1] = 0"), ""},
+		{window + "w.Accumulate(b, 0)" + fmt.Sprintf(laterOn, "m[1]"), trace.RDMARace},
+		{window + "w.Accumulate(b, 0)" + fmt.Sprintf(laterOn, "w.Accumulate(b, 0, op=MPI.MAX)"), trace.RDMARace},
+		{window + "w.Get(b, 0)" + fmt.Sprintf(laterOn, "m[1]"), ""},
+		{window + "w.Get(b, 0)" + fmt.Sprintf(laterOn, "m[1] = 0"), trace.RDMARace},
+		{window + "[w.Accumulate(b, to) for to in range(c.size)]" + fmt.Sprintf(laterOn, "b[0] = 1"), trace.BufferInUse},
+	} {
+		findings := execute(t, onWorld(t, 40, one.text)).Findings
+		if one.kind == "" && len(findings) > 0 || one.kind != "" && (len(findings) == 0 || findings[0].Kind != one.kind) {
+			t.Errorf("%s\ngives %+v, want %q", one.text, findings, one.kind)
+		}
+	}
+}
