@@ -54,11 +54,10 @@ type Segment struct {
 }
 
 // NewBuffer allocates count zeroed elements.
-func NewBuffer(t Type, count int) Buffer {
-	// Words align the bytes for every element type.
-	words := make([]uint64, (count*t.Size()+7)/8)
-	return Wrap(t, words).Slice(0, count*t.Size())
-}
+func NewBuffer(t Type, count int) Buffer { return Wrap(t, NewBytes(count*t.Size())) }
+
+// NewBytes allocates zeros that are aligned for every element type.
+func NewBytes(size int) []byte { return reinterpret[byte](make([]uint64, (size+7)/8))[:size:size] }
 
 // Phantom returns a buffer with a size and no bytes.
 func Phantom(t Type, count int) Buffer { return Buffer{size: count * t.Size(), Type: t} }
@@ -86,9 +85,12 @@ func (b Buffer) Scratch(size int) Buffer {
 }
 
 // Wrap makes a buffer of a slice's own memory. T must hold no pointers.
-func Wrap[T any](t Type, values []T) Buffer {
-	bytes := reinterpret[byte](values)
-	return Buffer{&Memory{bytes: bytes}, 0, len(bytes), t}
+func Wrap[T any](t Type, values []T) Buffer { return new(Memory).Wrap(t, reinterpret[byte](values)) }
+
+// Wrap starts the memory afresh with some bytes, once no buffer of it is in use.
+func (m *Memory) Wrap(t Type, bytes []byte) Buffer {
+	*m = Memory{bytes: bytes}
+	return Buffer{m, 0, len(bytes), t}
 }
 
 // Elements returns a contiguous buffer's memory as a slice; nil if it has no bytes.

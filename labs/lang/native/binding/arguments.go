@@ -22,9 +22,9 @@ const deliveriesShown = 4
 func (s *session) Describe() (call string, received []trace.Variable) {
 	c := s.watched
 	var shown []string
-	for i, match := range parameter.FindAllStringSubmatch(c.function.parameters, -1) {
+	for i, declaration := range parameterList(c.function.parameters) {
 		a := argument{c.arguments[i], i}
-		if text := c.argumentText(a, match[0]); text != "" {
+		if text := c.argumentText(a, declaration); text != "" {
 			shown = append(shown, c.nameOf(a)+"="+text)
 		}
 	}

@@ -24,6 +24,7 @@ type call struct {
 	arrays      map[int][]int // what has been read through each parameter, if this is not nil
 	planning    bool          // the buffers are those of a persistent request, which only its Start uses
 	result      int64
+	recycled    bool // nothing refers to it once it returns
 	sized       bool // it delivers only the bytes that a message has brought
 }
 

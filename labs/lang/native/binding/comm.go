@@ -33,6 +33,15 @@ func (c *call) startDuplicate(comm *mpi.Comm, hints *mpi.Info) {
 	c.giveDuplicate(dup, hints)
 }
 
+// giveUnlessTold gives a number of the call's communicator. The shim has stored the world's, and gone on.
+func (c *call) giveUnlessTold(value int) {
+	if c.arguments[0] == commWorld {
+		c.pointer()
+	} else {
+		c.give(value)
+	}
+}
+
 // intercomm takes a communicator that must join two groups.
 func (c *call) intercomm() *mpi.Comm {
 	comm := c.comm()
@@ -42,8 +51,12 @@ func (c *call) intercomm() *mpi.Comm {
 
 func (table functionTable) defineCommunicators() {
 	const newComm = ", MPI_Comm *newcomm"
-	table.define("Comm_rank", "MPI_Comm comm, int *rank", local, func(c *call) { c.give(c.comm().Rank()) })
-	table.define("Comm_size", "MPI_Comm comm, int *size", local, func(c *call) { c.give(c.comm().Local().Size()) })
+	table.define("Comm_rank", "MPI_Comm comm, int *rank", local|noAnswer, func(c *call) {
+		c.giveUnlessTold(c.comm().Rank())
+	}).attach = "tell(comm, rank, world_rank)"
+	table.define("Comm_size", "MPI_Comm comm, int *size", local|noAnswer, func(c *call) {
+		c.giveUnlessTold(c.comm().Local().Size())
+	}).attach = "tell(comm, size, world_size)"
 	table.define("Comm_group", "MPI_Comm comm, MPI_Group *group", local, func(c *call) {
 		c.giveGroup(c.comm().Local().Group(), nil)
 	})

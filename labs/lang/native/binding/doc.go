@@ -3,7 +3,7 @@
 // Each function is one entry of a table (function.go), from which come its declaration in mpi.h, its stub in the
 // shim (source.go) and its dispatch. To add one, add an entry in the file of its chapter, such as comm.go:
 //
-//	table.define("Comm_rank", "MPI_Comm comm, int *rank", local, func(c *call) { c.give(c.comm().Rank()) })
+//	table.define("Comm_remote_size", "MPI_Comm comm, int *size", local, func(c *call) { c.give(c.intercomm().Size()) })
 //
 // A handler is given a call. Its methods, such as comm and count, take the arguments in order and check them, and
 // those named give store results through pointer arguments. A session holds one rank's handles and other state.

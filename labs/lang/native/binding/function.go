@@ -2,7 +2,6 @@ package binding
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -41,27 +40,43 @@ const (
 // functionTable holds functions by their names, without "MPI_".
 type functionTable map[string]*function
 
-// parameter matches a type and a name.
-var parameter = regexp.MustCompile(`([^,]*?)(\w+)[][\d]*(?:,|$)`)
+// wideTypes have 64 bits. Through a void pointer, a call stores an address.
+var wideTypes = []string{"void", "MPI_Aint", "MPI_Count", "MPI_Offset", "MPI_File"}
 
-// wideType matches the pointers to what has 64 bits. Through a void pointer, a call stores an address.
-var wideType = regexp.MustCompile(`\b(void|MPI_Aint|MPI_Count|MPI_Offset|MPI_File)\b|\*\*`)
+func parameterList(parameters string) []string {
+	return strings.FieldsFunc(parameters, func(r rune) bool { return r == ',' })
+}
 
-// sizedName matches the parameters for which the compiler is asked how much room there is.
-var sizedName = regexp.MustCompile(`buf$|^(statuses|requests|started)$`)
+// splitParameter returns the type and the name of a parameter such as "const int ranges[][3]".
+// Every run builds the table, so this avoids regular expressions.
+func splitParameter(parameter string) (cType, name string) {
+	parameter, _, _ = strings.Cut(parameter, "[")
+	start := strings.LastIndexAny(parameter, " *") + 1
+	return parameter[:start], parameter[start:]
+}
+
+// widthOf returns the bytes of what a parameter of a type points to.
+func widthOf(cType string) int {
+	base, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(cType), "const "), " ")
+	if slices.Contains(wideTypes, base) || strings.Contains(cType, "**") {
+		return wordSize
+	}
+	return intSize
+}
+
+// isSized reports whether the compiler is asked how much room a parameter has.
+func isSized(name string) bool {
+	return strings.HasSuffix(name, "buf") || name == "statuses" || name == "requests" || name == "started"
+}
 
 // define adds a function. It is all that a new one needs.
 func (table functionTable) define(name, parameters string, traits trait, run func(*call)) *function {
 	f := &function{symbol: name, name: name, parameters: parameters, traits: traits, run: run, attach: "1"}
-	for i, match := range parameter.FindAllStringSubmatch(parameters, -1) {
-		width := intSize
-		if wideType.MatchString(match[1]) {
-			width = wordSize
-		}
-		f.names, f.widths = append(f.names, match[2]), append(f.widths, width)
-		f.types = append(f.types, match[1])
-		f.meanings = append(f.meanings, meaningOf(name, match[2]))
-		if sizedName.MatchString(match[2]) && len(f.buffers) < 2 {
+	for i, parameter := range parameterList(parameters) {
+		cType, parameter := splitParameter(parameter)
+		f.names, f.types = append(f.names, parameter), append(f.types, cType)
+		f.widths, f.meanings = append(f.widths, widthOf(cType)), append(f.meanings, meaningOf(name, parameter))
+		if isSized(parameter) && len(f.buffers) < 2 {
 			f.buffers = append(f.buffers, i)
 		}
 	}

@@ -83,7 +83,7 @@ func (p *fakeProcess) memory(size int) []byte {
 }
 
 func (p *fakeProcess) Write(data []byte) (int, error) {
-	frames, err := wire.ReadBatch(bytes.NewReader(data), math.MaxInt)
+	frames, err := new(wire.Inbox).Read(bytes.NewReader(data), math.MaxInt)
 	if err != nil {
 		panic(err)
 	}

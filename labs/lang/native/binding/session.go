@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"fabriclab/engine"
 	"fabriclab/engine/trace"
 	"fabriclab/fabric"
 	"fabriclab/fabric/mpi"
@@ -32,6 +33,8 @@ type session struct {
 	watched                *call // the present call of a watched run
 	deliveries             []trace.Variable
 	freedReceives          []*use
+	spareCall              *call
+	spareUses              engine.Pool[use]
 }
 
 type stage uint8
@@ -63,10 +66,8 @@ func (s *session) Call(site wire.Site, arguments []int64, attachments []wire.Fra
 	}
 	s.process.Enter(f.name, site)
 	s.mpich = site.MPICH
-	for i, value := range arguments {
-		arguments[i] = int64(s.inward(f.meanings[i], int(value)))
-	}
-	c := &call{session: s, function: f, arguments: arguments, declared: site.Buffers, attachments: attachments}
+	c := s.newCall(f, arguments)
+	c.declared, c.attachments = site.Buffers, attachments
 	if s.process.Watched && !s.applying {
 		s.watched, c.arrays = c, map[int][]int{}
 	}
@@ -88,7 +89,24 @@ func (s *session) Call(site wire.Site, arguments []int64, attachments []wire.Fra
 	}
 	// A collective's own messages are not the program's last call.
 	s.rank.SetCall(s.process.Called(), s.process.Place())
+	c.attachments = nil
+	if c.recycled {
+		s.spareCall = c
+	}
 	return c.result
+}
+
+func (s *session) newCall(f *function, arguments []int64) *call {
+	c := s.spareCall
+	if c == nil {
+		c = &call{arguments: make([]int64, 0, len(arguments))}
+	}
+	s.spareCall = nil
+	*c = call{session: s, function: f, arguments: c.arguments[:0], uses: c.uses[:0], loaded: c.loaded[:0]}
+	for i, value := range arguments {
+		c.arguments = append(c.arguments, int64(s.inward(f.meanings[i], int(value))))
+	}
+	return c
 }
 
 // Exited implements process.Binding.

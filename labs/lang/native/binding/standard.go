@@ -2,7 +2,7 @@ package binding
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -105,17 +105,28 @@ func refuseMissing(c *call) {
 	c.uncovered("needs MPI_%s", c.function.name)
 }
 
-// The parameters that a large-count form widens: to MPI_Count, and to MPI_Aint.
-var (
-	countParameter = regexp.MustCompile(
-		`\bint (\*?(?:\w*counts?|blocklengths?|stride|size|\w*sizes|starts|position|displacements))\b`)
-	offsetParameter = regexp.MustCompile(`\bint (\*?(?:\w*displs|disp_unit))\b`)
-)
+// widened returns the type that a large-count form has in place of an int, by the parameter's name.
+func widened(name string) string {
+	ends := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
+	switch {
+	case ends("count") || ends("counts") || ends("sizes") ||
+		slices.Contains([]string{"blocklength", "blocklengths", "stride", "size", "starts", "position", "displacements"}, name):
+		return "MPI_Count "
+	case ends("displs") || name == "disp_unit":
+		return "MPI_Aint "
+	}
+	return "int "
+}
 
 // defineLarge defines a function's large-count form, which has the same handler and the same name in findings.
 func (table functionTable) defineLarge(f *function) {
-	parameters := countParameter.ReplaceAllString(f.parameters, "MPI_Count $1")
-	parameters = offsetParameter.ReplaceAllString(parameters, "MPI_Aint $1")
+	list := parameterList(f.parameters)
+	for i, name := range f.names {
+		if strings.HasSuffix(strings.TrimSuffix(" "+f.types[i], "*"), " int ") {
+			list[i] = strings.Replace(list[i], "int ", widened(name), 1)
+		}
+	}
+	parameters := strings.Join(list, ",")
 	parameters = strings.Replace(parameters, "MPI_User_function ", "MPI_User_function_c ", 1)
 	if strings.HasPrefix(f.name, "Type_") || strings.HasSuffix(f.name, "_extent") ||
 		strings.Contains(f.name, "_external") {

@@ -11,6 +11,7 @@ import (
 type use struct {
 	region
 	data      fabric.Buffer
+	memory    fabric.Memory // of data
 	receiving bool
 	sorted    []datatype.Run
 	span      datatype.Run
@@ -32,8 +33,9 @@ func (c *call) out(r region) fabric.Buffer { return c.use(r, true).data }
 func (c *call) inOut(r region) fabric.Buffer { return c.load(c.use(r, true)) }
 
 func (c *call) newUse(r region, receiving bool) *use {
-	u := &use{region: r, receiving: receiving, sorted: datatype.Sorted(r.runs), span: datatype.Span(r.runs)}
-	u.data = fabric.Wrap(fabric.Byte, c.process.Borrow(r.size, receiving && !c.sized))
+	u := c.spareUses.Get()
+	*u = use{region: r, receiving: receiving, sorted: datatype.Sorted(r.runs), span: datatype.Span(r.runs)}
+	u.data = u.memory.Wrap(fabric.Byte, c.process.Borrow(r.size, receiving && !c.sized))
 	if r.item != nil {
 		u.data = r.item.Describe(u.data)
 	}
@@ -73,12 +75,17 @@ func (c *call) tradable(b fabric.Buffer) fabric.Buffer {
 	return b
 }
 
-// recycle gives up the bytes of uses whose operation is over. A watched run may yet show them.
+// recycle gives up some uses whose operation is over, and the call too once it returns. A watched run may yet show them.
 func (c *call) recycle(uses []*use) {
+	if c.process.Watched {
+		return
+	}
+	c.recycled = true
 	for _, u := range uses {
-		if !c.process.Watched {
+		if u.data != (fabric.Buffer{}) { // A request may stand twice in an array.
 			c.process.Return(u.data.Bytes())
-			u.data = fabric.Buffer{} // A request may stand twice in an array.
+			*u = use{}
+			c.spareUses.Put(u)
 		}
 	}
 }

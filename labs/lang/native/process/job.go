@@ -22,6 +22,7 @@ type job struct {
 	mailbox  *mailbox
 	shared   sharedFile
 	spares   spares
+	stage    stage
 	meter    meter
 	timing   timing.Timing
 	watchdog watchdog
@@ -84,6 +85,9 @@ func Start(setup *program.Setup, command Command, bind func(*Session) Binding) (
 	if err != nil {
 		closeAll(ours)
 		return nil, err
+	}
+	if !setup.Watched { // Its views may show a buffer after the job has closed.
+		j.stage = stage{memory: j.mailbox.stage(), spares: map[int][][]byte{}}
 	}
 	j.shared.file, err = namelessFile()
 	if err != nil {

@@ -23,15 +23,14 @@ const (
 	// A job is chatty once its ranks have taken chattyTurns in a row, none longer than longTurn.
 	chattyTurns = 64
 	longTurn    = 20 * time.Millisecond
-	// leastPipe is what an empty pipe takes without blocking.
-	leastPipe = 4096
 )
 
 // mailbox is the memory that package wire describes. One serves all ranks, since they take turns.
 type mailbox struct {
 	file   *os.File
 	memory []byte
-	turns  int // since the last long one
+	turns  int    // since the last long one
+	cpu    uint32 // on which lab was when it last slept
 }
 
 func memoryFile(name string) (*os.File, error) {
@@ -51,8 +50,8 @@ func newMailbox() (*mailbox, error) {
 		return nil, err
 	}
 	m := &mailbox{file: file}
-	m.memory, err = mapFile(file, 0, wire.MailboxSize)
-	if err := cmp.Or(err, m.file.Truncate(wire.MailboxSize)); err != nil {
+	m.memory, err = mapFile(file, 0, wire.MailboxSize+wire.StageSize)
+	if err := cmp.Or(err, m.file.Truncate(wire.MailboxSize+wire.StageSize)); err != nil {
 		closeAll(m)
 		return nil, err
 	}
@@ -60,6 +59,8 @@ func newMailbox() (*mailbox, error) {
 }
 
 func (m *mailbox) Close() error { return cmp.Or(m.file.Close(), unix.Munmap(m.memory)) }
+
+func (m *mailbox) stage() []byte { return m.memory[wire.MailboxSize:] }
 
 func (m *mailbox) state() *atomic.Int64 { return (*atomic.Int64)(unsafe.Pointer(&m.memory[0])) }
 
@@ -69,6 +70,7 @@ func (m *mailbox) state() *atomic.Int64 { return (*atomic.Int64)(unsafe.Pointer(
 type link struct {
 	pid     int
 	to      *os.File
+	toFD    uintptr
 	from    *bufio.Reader
 	mailbox *mailbox
 	mail    bytes.Reader
@@ -79,7 +81,7 @@ type link struct {
 }
 
 func newLink(pid int, to, from *os.File, m *mailbox) io.ReadWriter {
-	return &link{pid: pid, to: to, from: bufio.NewReader(from), mailbox: m}
+	return &link{pid: pid, to: to, toFD: to.Fd(), from: bufio.NewReader(from), mailbox: m}
 }
 
 // inMailbox is the length that says where a batch is.
@@ -88,27 +90,23 @@ var inMailbox [wordSize]byte
 // Write gives the rank its turn.
 func (l *link) Write(batch []byte) (int, error) {
 	l.mailbox.turns++
-	if l.pinned || l.mailbox.turns > chattyTurns {
+	if l.pinned && l.cpu != l.mailbox.cpu || !l.pinned && l.mailbox.turns > chattyTurns {
 		l.follow()
 	}
 	l.mail.Reset(nil)
 	if !l.pinned || len(batch) > wire.MailboxSize-wordSize {
 		return l.to.Write(batch)
 	}
-	piped := batch
-	if len(batch) > leastPipe {
-		copy(l.mailbox.memory[wordSize:], batch)
-		piped = inMailbox[:]
-	}
+	copy(l.mailbox.memory[wordSize:], batch)
 	state := l.mailbox.state()
 	state.Store(wire.MailboxOpen)
 	// Raw calls keep Go's scheduler from waking other threads while the rank has the processor.
-	_, _, errno := unix.RawSyscall(unix.SYS_WRITE, l.to.Fd(), uintptr(unsafe.Pointer(&piped[0])), uintptr(len(piped)))
+	_, _, errno := unix.RawSyscall(unix.SYS_WRITE, l.toFD, uintptr(unsafe.Pointer(&inMailbox)), wordSize)
 	if state.Load() == wire.MailboxOpen {
 		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
 	}
 	if state.Swap(wire.MailboxShut) == wire.MailboxFull {
-		l.mail.Reset(l.mailbox.memory[wordSize:])
+		l.mail.Reset(l.mailbox.memory[wordSize:wire.MailboxSize])
 	}
 	if errno != 0 {
 		return 0, errno
@@ -123,6 +121,8 @@ func (l *link) Read(into []byte) (int, error) {
 	}
 	start := time.Now()
 	count, err := l.from.Read(into)
+	// If lab has moved to another processor, then the rank is late, and so this is when to look.
+	_, _, _ = unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&l.mailbox.cpu)), 0, 0)
 	if time.Since(start) > longTurn {
 		l.mailbox.turns = 0
 		l.unpin()
@@ -131,14 +131,12 @@ func (l *link) Read(into []byte) (int, error) {
 }
 
 func (l *link) follow() {
-	previous := l.cpu
-	_, _, _ = unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&l.cpu)), 0, 0)
-	if l.pinned && l.cpu == previous || !l.pinned && unix.SchedGetaffinity(l.pid, &l.usual) != nil {
+	if !l.pinned && unix.SchedGetaffinity(l.pid, &l.usual) != nil {
 		return
 	}
 	var here unix.CPUSet
+	l.pinned, l.cpu = true, l.mailbox.cpu
 	here.Set(int(l.cpu))
-	l.pinned = true
 	_ = unix.SchedSetaffinity(l.pid, &here)
 }
 

@@ -15,6 +15,8 @@ type mailbox struct{ file *os.File }
 func newMailbox() (*mailbox, error) { return &mailbox{}, nil }
 func (*mailbox) Close() error       { return nil }
 
+func (*mailbox) stage() []byte { return nil }
+
 func newLink(_ int, to, from *os.File, _ *mailbox) io.ReadWriter {
 	return struct {
 		io.Reader

@@ -30,7 +30,7 @@ func (s *Session) Read(runs []datatype.Run) []byte {
 
 // ReadInto is Read into a buffer that holds the runs.
 func (s *Session) ReadInto(data []byte, runs []datatype.Run) {
-	if !s.moveDirectly(runs, data, false) {
+	if !s.moveByStage(wire.Stage, runs, data) && !s.moveDirectly(runs, data, false) {
 		copy(data, s.Read(runs))
 	}
 }
@@ -64,7 +64,7 @@ func (s *Session) moveDirectly(runs []datatype.Run, data []byte, write bool) boo
 
 // Write takes effect before the process does anything else.
 func (s *Session) Write(runs []datatype.Run, data []byte) {
-	if s.moveDirectly(runs, data, true) {
+	if s.moveByStage(wire.Unstage, runs, data) || s.moveDirectly(runs, data, true) {
 		return
 	}
 	if words, size := runWords(runs); size > 0 {

@@ -6,8 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-
-	"fabriclab/labs/lang/native/process/wire"
 )
 
 // process is a rank's process. Its output goes to files that have no name, so
@@ -55,12 +53,6 @@ func newProcess() (*process, error) {
 func (p *process) started(pid int, m *mailbox, reap func() exit) {
 	closeAll(p.theirInput, p.theirOutput)
 	p.pid, p.reap, p.link = pid, reap, newLink(pid, p.to, p.from, m)
-}
-
-// exchange sends a batch, and returns the process's next one.
-func (p *process) exchange(batch *wire.Batch, limit int) ([]wire.Frame, error) {
-	_ = batch.Flush(p.link) // A process that has gone shows in the reading.
-	return wire.ReadBatch(p.link, limit)
 }
 
 func namelessFile() (*os.File, error) {

@@ -15,7 +15,7 @@ import (
 
 // Binding gives a rank's calls their meaning.
 type Binding interface {
-	// Call carries out a call, with the Memory frames that came with it, and returns its result.
+	// Call carries out a call, with the Memory frames that came with it, and returns its result. It may keep no slice.
 	// It must pass the site to Session.Enter before it does anything that the run can see.
 	Call(site wire.Site, arguments []int64, attachments []wire.Frame) int64
 	// Describe writes the present call with its arguments, and what has been received since it was last asked.
@@ -38,6 +38,7 @@ type Session struct {
 	binding Binding
 	process *process
 	batch   wire.Batch
+	inbox   wire.Inbox
 	timer   timing.Timer
 	// ending is set once the process has said that it ends, which may be some calls ahead.
 	ending *wire.Frame
@@ -85,7 +86,8 @@ func (s *Session) Run() {
 		s.process.close()
 		s.binding.Close()
 	}()
-	s.batch.Add(wire.Limits, nil, int64(s.MaxCPU), int64(s.MaxMemory), s.maxOutput(), s.stopsAtEachCall())
+	s.batch.Add(wire.Limits, nil, int64(s.MaxCPU), int64(s.MaxMemory), s.maxOutput(), s.stopsAtEachCall(),
+		int64(s.rank.ID), int64(s.Size()))
 	s.batch.Add(wire.Timing, nil, s.timing.Word(), timing.Epoch(s.Seed))
 	s.resume(0)
 	s.serve(false)
@@ -108,8 +110,12 @@ func (s *Session) ask(kind wire.Kind, answerSize int, data []byte, words ...int6
 
 // serve carries out the process's calls until it gives an answer, or ends.
 func (s *Session) serve(asked bool) []byte {
+	inbox := &s.inbox
+	if asked { // The call that asks is still using the session's own, and may keep the answer.
+		inbox = new(wire.Inbox)
+	}
 	for {
-		frames, result := s.exchange(), int64(0)
+		frames, result := s.exchange(inbox), int64(0)
 		for len(frames) > 0 && frames[0].Kind == wire.Call {
 			length := 1
 			for length < len(frames) && frames[length].Kind == wire.Memory {
@@ -132,13 +138,14 @@ func (s *Session) serve(asked bool) []byte {
 }
 
 // exchange gives the process its turn.
-func (s *Session) exchange() []wire.Frame {
+func (s *Session) exchange(inbox *wire.Inbox) []wire.Frame {
 	if s.ending != nil {
 		return nil
 	}
 	s.watchdog.turns.Add(1)
 	s.watchdog.awaited.Store(s)
-	frames, err := s.process.exchange(&s.batch, s.MaxMemory+processSize)
+	_ = s.batch.Flush(s.process.link) // A process that has gone shows in the reading.
+	frames, err := inbox.Read(s.process.link, s.MaxMemory+processSize)
 	s.watchdog.awaited.Store(nil)
 	if err != nil {
 		s.disconnected(err)
@@ -163,8 +170,8 @@ func (s *Session) execute(frame wire.Frame, attachments []wire.Frame, nested boo
 // Enter makes a call the rank's present one: it passes on what was printed before it, and applies the limits.
 func (s *Session) Enter(name string, site wire.Site) {
 	s.print(site.Printed)
-	s.function, s.place, s.stack = site.Function, s.lines.of(site), nil
-	s.called, s.sentStack = name, site.Stack
+	s.called, s.place, s.stack = name, s.lines.of(site), nil
+	s.function, s.sentStack = append(s.function[:0], site.Function...), append(s.sentStack[:0], site.Stack...)
 	if s.command.Traceback != nil {
 		s.rank.Spell(string(site.Spelling))
 		s.called = cmp.Or(string(site.Spelling), name)

@@ -17,20 +17,30 @@ const (
 
 // Borrow returns so many bytes, aligned for any type. They are zeros if that is asked for.
 func (j *job) Borrow(size int, zeros bool) []byte {
-	if pool := j.spares[size]; pool != nil {
-		if bytes, found := pool.Get().([]byte); found {
-			if zeros {
-				clear(bytes)
-			}
-			return bytes
-		}
+	bytes := j.spare(size)
+	if bytes == nil {
+		return fabric.NewBytes(size)
 	}
-	return fabric.NewBuffer(fabric.Byte, size).Bytes()
+	if zeros {
+		clear(bytes)
+	}
+	return bytes
+}
+
+func (j *job) spare(size int) []byte {
+	if size < leastSpare {
+		return nil
+	}
+	bytes := j.stage.take(size)
+	if pool := j.spares[size]; bytes == nil && pool != nil {
+		bytes, _ = pool.Get().([]byte)
+	}
+	return bytes
 }
 
 // Return takes back what Borrow gave, once nothing refers to it.
 func (j *job) Return(bytes []byte) {
-	if len(bytes) < leastSpare {
+	if len(bytes) < leastSpare || j.stage.put(bytes) {
 		return
 	}
 	if j.spares[len(bytes)] == nil {

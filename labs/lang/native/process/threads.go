@@ -31,7 +31,7 @@ func (j *job) checkStuckThreads() {
 		if wouldBlock(s.process.from) {
 			continue
 		}
-		frames, err := wire.ReadBatch(s.process.from, s.MaxMemory)
+		frames, err := new(wire.Inbox).Read(s.process.from, s.MaxMemory)
 		if err != nil {
 			continue
 		}

@@ -62,6 +62,13 @@ static int attach(const void *address, int64_t count, int64_t size) {
 /* The handle of a predefined datatype without gaps holds its size. */
 static int64_t size_of(MPI_Datatype datatype) { return datatype >> 16 == MPI_INT >> 16 ? datatype >> 8 & 0xff : 0; }
 
+/* The shim stores a rank's number and the size of the world itself, so that asking needs no answer. */
+static int tell(MPI_Comm comm, int *to, int value) {
+  if (comm != MPI_COMM_WORLD || (intptr_t)to < FIRST_PAGE) return 0;
+  copy_guarded(to, &value, sizeof value);
+  return 1;
+}
+
 /* The shim names requests itself, so that starting one needs no answer. */
 static int64_t new_request(MPI_Request *request) {
   enum { FIRST_REQUEST = 1 << 25 };

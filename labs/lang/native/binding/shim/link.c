@@ -26,10 +26,10 @@
 
 _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lab needs a 64-bit little-endian machine");
 
-enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE, DIRECTORY, INVOKE, STACK, MAP, UNMAP, TIMING, WATCH };
+enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE, DIRECTORY, INVOKE, STACK, MAP, UNMAP, TIMING, WATCH, STAGE, UNSTAGE };
 enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
 enum { FROM_LAB = 3, TO_LAB, SHARED_FILE, LIFELINE, MAILBOX };
-enum { SHUT, OPEN, FULL, MAILBOX_SIZE = 256 << 10 };
+enum { SHUT, OPEN, FULL, MAILBOX_SIZE = 256 << 10, STAGE_SIZE = 8 << 20 };
 enum { BATCH_SIZE = 64 << 10, SITES = 16, TRACE_DEPTH = 64, TICKS_A_SECOND = 10, FIRST_PAGE = 4096, BLOCK = 1024, CALLS_A_READING = 16 };
 
 /* A program that was compiled with lab's mpi.h overrides this. */
@@ -44,9 +44,10 @@ struct site { const char *file, *function; int64_t line, buffers[4]; };
 struct bytes { char *data; size_t used, room; };
 
 static struct bytes out;
-static struct mailbox { volatile int64_t state; char batch[MAILBOX_SIZE - 8]; } *mailbox = MAP_FAILED;
+static struct mailbox { volatile int64_t state; char batch[MAILBOX_SIZE - 8], stage[STAGE_SIZE]; } *mailbox = MAP_FAILED;
 static size_t whole; /* how much of out is complete frames */
 static int64_t max_seconds, max_memory, max_output, watched, mapped, requests;
+static int world_rank, world_size;
 static int output;
 static volatile sig_atomic_t inside, copying, ticks, ticks_unheard;
 static int64_t started; /* the CPU nanoseconds that the process had used at its first turn */
@@ -113,21 +114,20 @@ static void flush(void) {
   ticks_unheard = 0;
 }
 
-static void receive(struct bytes *in) {
+/* Returns lab's next batch, from its length on. It holds until the rank next flushes. */
+static const char *receive(void) {
+  static struct bytes in;
   uint64_t length = 0;
   size_t have = 0;
-  for (in->used = 0, grow(in, sizeof length); have < sizeof length + length;) {
-    ssize_t count = read(FROM_LAB, in->data + have, in->room - have);
+  for (in.used = 0, grow(&in, sizeof length); have < sizeof length + length;) {
+    ssize_t count = read(FROM_LAB, in.data + have, in.room - have);
     if (count == 0 || (count < 0 && errno != EINTR)) abandon();
     if (count > 0) have += count;
     if (have >= sizeof length && length == 0) {
-      memcpy(&length, in->data, sizeof length);
-      if (length == 0) {
-        memcpy(&length, mailbox->batch, sizeof length);
-        memcpy(grow(in, length), mailbox->batch + sizeof length, length);
-        return;
-      }
-      grow(in, length);
+      memcpy(&length, in.data, sizeof length);
+      if (length == 0) return mailbox->batch;
+      grow(&in, length);
     }
   }
+  return in.data;
 }

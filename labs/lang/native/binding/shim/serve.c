@@ -13,6 +13,15 @@ static void answer_read(const char *words, uint32_t count) {
   for (uint32_t i = 0; i < count; i += 2) copy_guarded(grow(&out, word(words, i + 1)), (void *)word(words, i), word(words, i + 1));
 }
 
+static void answer_stage(const char *words, uint32_t count, int inward) {
+  char *staged = mailbox->stage + word(words, 0);
+  for (uint32_t i = 1; i < count; staged += word(words, i + 1), i += 2) {
+    char *own = (char *)word(words, i);
+    copy_guarded(inward ? staged : own, inward ? own : staged, word(words, i + 1));
+  }
+  put_header(ANSWER, 0, 0);
+}
+
 static void answer_compare(const char *words, uint32_t count) {
   struct header header = {ANSWER, 0, 0};
   size_t start = out.used;
@@ -69,17 +78,17 @@ static void answer_directory(void) {
 
 /* Does what lab asks until it lets the program go on, and returns the call's result. */
 static int64_t serve(void) {
-  static struct bytes in;
   for (;; flush()) {
-    receive(&in);
-    for (size_t at = 8, length = in.used; at < length;) {
+    const char *batch = receive();
+    for (size_t at = 8, length = at + word(batch, 0); at < length;) {
       struct header h;
-      memcpy(&h, in.data + at, sizeof h);
-      const char *words = in.data + at + sizeof h, *bytes = words + 8 * (size_t)h.words;
+      memcpy(&h, batch + at, sizeof h);
+      const char *words = batch + at + sizeof h, *bytes = words + 8 * (size_t)h.words;
       at += sizeof h + 8 * (size_t)h.words + h.bytes;
       switch (h.kind) {
       case LIMITS:
         max_seconds = word(words, 0), max_memory = word(words, 1), max_output = word(words, 2), watched = word(words, 3);
+        world_rank = word(words, 4), world_size = word(words, 5);
         break;
       case TIMING:
         timing = word(words, 0), epoch = word(words, 1);
@@ -94,6 +103,10 @@ static int64_t serve(void) {
         break;
       case WRITE:
         for (uint32_t i = 0; i < h.words; bytes += word(words, i + 1), i += 2) copy_guarded((void *)word(words, i), bytes, word(words, i + 1));
+        break;
+      case STAGE:
+      case UNSTAGE:
+        answer_stage(words, h.words, h.kind == STAGE);
         break;
       case APPLY:
         answer_apply(words, bytes, h.bytes / 2);

@@ -29,7 +29,7 @@ __attribute__((constructor(101))) static void start(void) {
 #ifdef __linux__
   dl_iterate_phdr(note_executable, NULL);
 #endif
-  mailbox = mmap(NULL, MAILBOX_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, MAILBOX, 0);
+  mailbox = mmap(NULL, sizeof *mailbox, PROT_READ | PROT_WRITE, MAP_SHARED, MAILBOX, 0);
   close(MAILBOX);
   grow(&out, whole = 8);
   leave_terminal();

@@ -8,15 +8,13 @@
 // Batches travel on pipes. On Linux a rank may instead leave its batch in a mailbox, which spares
 // each side a system call: shared memory that holds a 64-bit state and then the batch. The rank
 // copies the batch there and changes the state from open to full, or if it is not open uses the pipe.
-// lab may leave a long batch there too, and then sends a length of 0 on the pipe.
+// lab may leave its batch there too, and then sends a length of 0 on the pipe. After the mailbox
+// comes the stage, where lab keeps large buffers that a rank can then fill or read with one plain copy.
 package wire
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"io"
-	"slices"
 )
 
 // Kind says what a frame is.
@@ -28,7 +26,7 @@ const (
 	Call Kind = iota + 1
 	// Memory has an address and the bytes there, as they were at the latest Call. It saves a Read.
 	Memory
-	// Answer ends the batch that follows a question: a Read, Apply, Allocate, Compare, Directory, Invoke or Stack.
+	// Answer ends the batch that follows a question, which is any frame below that has an answer.
 	Answer
 	// Ending has a Cause, its detail, and the code addresses of the stack. The process then ends,
 	// and an interpreter may first write its own stack, as text.
@@ -38,7 +36,7 @@ const (
 // What lab sends. Every batch ends with a frame that the rank must respond to.
 const (
 	// Limits has the most CPU seconds between calls, bytes of memory and bytes of output,
-	// and then 1 if every call is to wait for its Resume.
+	// then 1 if every call is to wait for its Resume, and then the rank and the number of ranks.
 	Limits Kind = iota + 16
 	// Resume has the last call's result, and lets the program go on.
 	Resume
@@ -71,6 +69,10 @@ const (
 	Timing
 	// Watch has an address, a size, and 1 or -1. It starts or stops the reports of the program's own accesses there.
 	Watch
+	// Stage has an offset in the stage, and pairs of address and size whose bytes are to go there. The answer is empty.
+	Stage
+	// Unstage is the same the other way.
+	Unstage
 )
 
 // MaxInvoked is the most arguments that a callback has.
@@ -79,8 +81,8 @@ const MaxInvoked = 6
 // ComparedBlock is the bytes that a Compare takes together; the last block may be shorter.
 const ComparedBlock = 1024
 
-// MailboxSize includes the state.
-const MailboxSize = 256 << 10
+// MailboxSize includes the state. StageSize is about what a processor's cache holds, beyond which it would gain little.
+const MailboxSize, StageSize = 256 << 10, 8 << 20
 
 // The states of the mailbox.
 const (
@@ -135,15 +137,10 @@ const Pointers = -1
 // Declared is a buffer's element type as a fabric.Type, or Pointers, or 0, and its size in bytes, or -1.
 type Declared struct{ Type, Room int64 }
 
-const (
-	lengthSize, headerSize, wordSize = 8, 16, 8
-	siteWords                        = 10
-)
+const siteWords = 10
 
 // ErrMalformed is a batch that breaks the protocol.
 var ErrMalformed = errors.New("malformed message")
-
-var order = binary.LittleEndian
 
 // Site splits a Call frame into its site and its arguments.
 func (f Frame) Site() (site Site, arguments []int64, err error) {
@@ -158,70 +155,4 @@ func (f Frame) Site() (site Site, arguments []int64, err error) {
 		*text, rest, _ = bytes.Cut(rest, []byte{0})
 	}
 	return site, w[siteWords:], nil
-}
-
-// ReadBatch reads one batch of at most limit bytes. It returns io.EOF if there are no more.
-func ReadBatch(r io.Reader, limit int) ([]Frame, error) {
-	var length [lengthSize]byte
-	if _, err := io.ReadFull(r, length[:]); err != nil {
-		return nil, err
-	}
-	size := order.Uint64(length[:])
-	if size == 0 || size > uint64(limit) {
-		return nil, ErrMalformed
-	}
-	batch := make([]byte, size)
-	if _, err := io.ReadFull(r, batch); err != nil {
-		return nil, err
-	}
-	frames := make([]Frame, 0, 4)
-	for len(batch) > 0 {
-		if len(batch) < headerSize {
-			return nil, ErrMalformed
-		}
-		kind, words := order.Uint32(batch), uint64(order.Uint32(batch[4:]))
-		size, rest := order.Uint64(batch[8:]), batch[headerSize:]
-		if words*wordSize > uint64(len(rest)) || size > uint64(len(rest))-words*wordSize {
-			return nil, ErrMalformed
-		}
-		frame := Frame{Kind(kind), make([]int64, words), slices.Clip(rest[words*wordSize:][:size])}
-		for i := range frame.Words {
-			frame.Words[i] = int64(order.Uint64(rest[i*wordSize:]))
-		}
-		frames, batch = append(frames, frame), rest[words*wordSize+size:]
-	}
-	return frames, nil
-}
-
-// Batch gathers frames. The zero value is empty.
-type Batch struct{ bytes []byte }
-
-// Add appends a frame.
-func (b *Batch) Add(kind Kind, data []byte, words ...int64) {
-	if len(b.bytes) == 0 {
-		b.bytes = order.AppendUint64(b.bytes, 0)
-	}
-	b.bytes = order.AppendUint32(b.bytes, uint32(kind))
-	b.bytes = order.AppendUint32(b.bytes, uint32(len(words)))
-	b.bytes = order.AppendUint64(b.bytes, uint64(len(data)))
-	for _, word := range words {
-		b.bytes = order.AppendUint64(b.bytes, uint64(word))
-	}
-	b.bytes = append(b.bytes, data...)
-}
-
-// Empty reports whether nothing is waiting to be sent.
-func (b *Batch) Empty() bool { return len(b.bytes) == 0 }
-
-// Flush writes the batch, which must not be empty, and empties it.
-func (b *Batch) Flush(w io.Writer) error {
-	// Every rank keeps its buffer, so one large message must not make them all large.
-	const keptSize = 256 << 10
-	order.PutUint64(b.bytes, uint64(len(b.bytes)-lengthSize))
-	_, err := w.Write(b.bytes)
-	b.bytes = b.bytes[:0]
-	if cap(b.bytes) > keptSize {
-		b.bytes = nil
-	}
-	return err
 }

@@ -24,7 +24,7 @@ func FuzzWhatIsReadIsWrittenTheSame(f *testing.F) {
 	f.Add(encode(f, call, wire.Frame{Kind: wire.Memory, Words: []int64{-1}}))
 	f.Add([]byte("\x10\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		frames, err := wire.ReadBatch(bytes.NewReader(data), 1<<16)
+		frames, err := new(wire.Inbox).Read(bytes.NewReader(data), 1<<16)
 		if err != nil {
 			return
 		}
