@@ -41,8 +41,8 @@ func (f *filter) Get(x starlark.Value) (starlark.Value, bool, error) {
 // filter returns the filter or the pythonOperator of a name. All the meter's threads share it.
 func (m *Meter) filter(name string) starlark.Value {
 	if m.filters[name] == nil {
-		if op, ok := pythonOperators[name]; ok {
-			m.filters[name] = &pythonOperator{op: op, meter: m}
+		if op, held, ok := parseOperator(name); ok {
+			m.filters[name] = newPythonOperator(m, op, held)
 		} else {
 			m.filters[name] = &filter{meter: m, apply: filters[name]}
 		}
@@ -51,7 +51,7 @@ func (m *Meter) filter(name string) starlark.Value {
 }
 
 func isFilter(name string) bool {
-	_, isOperator := pythonOperators[name]
+	_, _, isOperator := parseOperator(name)
 	return isOperator || filters[name] != nil
 }
 

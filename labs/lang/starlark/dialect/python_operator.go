@@ -1,6 +1,10 @@
 package dialect
 
 import (
+	"fmt"
+	"strconv"
+	"strings"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -10,12 +14,29 @@ import (
 // pythonOperator, and nothing is allocated:
 //
 //	x < y       becomes  $<[x][y]
+//	x < 9       becomes  $<9[x], in one step, since its pythonOperator always holds the 9
 //	x < f(y)    becomes  x ^ $<[f(y)], which is slower, but lets f compare too
 type pythonOperator struct {
 	helper
 	op    syntax.Token
 	held  starlark.Value
 	meter *Meter
+	// ofInts is a comparison's result for a lesser, an equal and a greater int, and nil in any other operator.
+	ofInts *[3]starlark.Value
+}
+
+func newPythonOperator(m *Meter, op syntax.Token, held starlark.Value) starlark.Value {
+	o := &pythonOperator{op: op, held: held, meter: m}
+	if syntax.LT <= op && op <= syntax.NEQ {
+		o.ofInts = new([3]starlark.Value)
+		for i := range o.ofInts {
+			o.ofInts[i] = starlark.Bool(Ordered(op, i, 1))
+		}
+	}
+	if held != nil {
+		return withConstant{o}
+	}
+	return o
 }
 
 // pythonOperators has the operators by their names in rewritten code.
@@ -30,9 +51,24 @@ var pythonOperators = func() map[string]syntax.Token {
 	return named
 }()
 
+// parseOperator reads the name of a pythonOperator, and the int that it always holds, if it has one.
+func parseOperator(name string) (op syntax.Token, held starlark.Value, ok bool) {
+	bare := strings.TrimRight(name, "0123456789")
+	if number, err := strconv.ParseInt(name[len(bare):], 10, 64); err == nil {
+		held = starlark.MakeInt64(number)
+	}
+	op, ok = pythonOperators[bare]
+	return op, held, ok
+}
+
 // withPythonOperator rewrites e to use one.
 func (r *rewriter) withPythonOperator(e *syntax.BinaryExpr) syntax.Expr {
 	name := "$" + e.Op.String()
+	if literal, ok := e.Y.(*syntax.Literal); ok {
+		if number, small := literal.Value.(int64); small {
+			return r.filtered(fmt.Sprint(name, number), e.OpPos, e.X)
+		}
+	}
 	if runsNoCode(e.Y) {
 		return index(r.filtered(name, e.OpPos, e.X), e.OpPos, e.Y)
 	}
@@ -58,7 +94,20 @@ func (h halfApplied) Binary(_ syntax.Token, x starlark.Value, _ starlark.Side) (
 	return h.apply(x, h.held)
 }
 
+// withConstant is a pythonOperator that always holds its right operand.
+type withConstant struct{ *pythonOperator }
+
+func (c withConstant) Get(x starlark.Value) (starlark.Value, bool, error) {
+	result, err := c.apply(x, c.held)
+	return result, true, err
+}
+
 func (o *pythonOperator) apply(x, y starlark.Value) (starlark.Value, error) {
+	a, whole := x.(starlark.Int)
+	if _, both := y.(starlark.Int); whole && both && o.ofInts != nil {
+		order, _ := a.Cmp(y, 1)
+		return o.ofInts[order+1], nil
+	}
 	switch o.op {
 	case syntax.IN, syntax.NOT_IN:
 		found, err := o.meter.contains(y, x)
