@@ -86,7 +86,8 @@ func TestFilesAsPeopleWriteThem(t *testing.T) {
 	for _, text := range []string{
 		"2\n0\n2\n", "2 0 2", "2,0,2\n", "\ufeff# mine\r\n2\r\n\r\n0 # first\r\n2", "node2\nNode0\nnode2\n", "node\n2\n0\n2\n",
 		"0 2\n1 0\n2 2\n", "2\t2\n0\t2\n1\t0\n", "Node;Rank\n2;0\n0;1\n2;2\n", "\"rank\",\"node\"\n\"0\",\"2\"\n1,0\n2,2\n",
-		"rank 0=node2\nrank 1=node0\nrank 2=node2\n", "0: 2\n1: 0\n2: 2\n",
+		"rank 0=node2\nrank 1=node0\nrank 2=node2\n", "0: 2\n1: 0\n2: 2\n", "2.0e+00\n0.0e+00\n2.0e+00\n",
+		"sep=;\nRank to node, run 3\n\nrank;node\n0;2\n1;0\n2;2\n", "host,node,rank\nb,2,0\na,0,1\nb,2,2\n",
 	} {
 		if p, err := place(t, file(t, text), "ring", 2, 3, 0); err != nil || !slices.Equal(p.List(), []int{2, 0, 2}) {
 			t.Errorf("%q gives %v, %v", text, p, err)
@@ -106,6 +107,11 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"0\n1 1\n":                       "nodes.txt:2: this line has 2 entries",
 		"0 0\n0 1\n2 1\n":                "nodes.txt:2: rank 0 is already placed on line 1",
 		"1 0\n2 1\n3 1\n":                "nodes.txt:3: there is no rank 3",
+		"O\n1\n2\n3\n":                   `nodes.txt:1: "o" is not a node`,
+		"0\n1.000\n2\n":                  `nodes.txt:2: "1.000" is not a node`,
+		"0\nnode\n1\n2\n3\n":             `nodes.txt:2: "node" is not a node`,
+		"my node list\n0\n1\n2\n":        "nodes.txt:1: a header is node",
+		"rank,node,cores\n0,,1\n":        `nodes.txt:2: this line needs one entry for each of "rank, node, cores"`,
 		"0\n99999999999":                 "from 0 to 4194303",
 	} {
 		if _, err := place(t, file(t, text), "ring:4", 2, 3, 0); err == nil || !strings.Contains(err.Error(), want) {
