@@ -129,3 +129,8 @@ func TestAnObjectTooLargeForItsReceive(t *testing.T) {
 		wantFinding(t, program(t, 1, send+receive), trace.Truncation, 3, "give room")
 	}
 }
+
+func TestAComplexZeroDividesWithoutItsSign(t *testing.T) {
+	const text = `lab.expect((lab.array([complex(-1, 1)]) / -lab.zeros(1, "complex128"))[0], complex(-math.inf, math.inf))`
+	clean(t, execute(t, program(t, 1, text)))
+}

@@ -1,6 +1,8 @@
 package array
 
 import (
+	"cmp"
+
 	"go.starlark.net/syntax"
 
 	"fabriclab/fabric"
@@ -38,6 +40,14 @@ func onNumbers[T number](op syntax.Token, out, x, y fabric.Buffer) bool {
 		return kindOf(out.Type) >= floatKind && each(out, x, y, func(a, b T) T { return a / b })
 	}
 	return false
+}
+
+// onComplexes takes every zero divisor for positive, as NumPy does and Go does not.
+func onComplexes[T complex64 | complex128](op syntax.Token, out, x, y fabric.Buffer) bool {
+	if op != syntax.SLASH {
+		return onNumbers[T](op, out, x, y)
+	}
+	return each(out, x, y, func(a, b T) T { return a / cmp.Or(b, 0) })
 }
 
 func onFloats[T float32 | float64](op syntax.Token, out, x, y fabric.Buffer) bool {

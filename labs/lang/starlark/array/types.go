@@ -210,5 +210,5 @@ func complexes[T complex64 | complex128]() element {
 	return typed(func(x T) starlark.Value { return dialect.Complex(x) }, func(x starlark.Value) (T, bool) {
 		z, ok := dialect.AsComplex(x)
 		return T(z), ok
-	}, onNumbers[T])
+	}, onComplexes[T])
 }
