@@ -20,8 +20,8 @@ type Counter struct {
 	polled      int        // the value that Value last gave
 	waiting     []*trigger // by threshold, then by posting
 	tallies     []tally
-	known       race.Knowledge // covers all that has counted
-	awaited     int            // the threshold of the host's wait
+	known       race.Pile // covers all that has counted
+	awaited     int       // the threshold of the host's wait
 	blocked     bool
 	justBlocked bool // the trace has yet to ask what the host waits for
 	freed       bool
@@ -88,7 +88,7 @@ func (c *Counter) Value() int {
 	poll.Once(r, func() bool { return c.value != c.polled }, (*polledCounter)(c))
 	c.look()
 	c.polled = c.read(0)
-	c.known.Acquire(r)
+	c.known.All().Acquire(r)
 	return c.value
 }
 
@@ -113,7 +113,7 @@ func (c *Counter) Wait(threshold int) int {
 		}
 		c.look()
 	}
-	c.known.Acquire(r)
+	c.known.All().Acquire(r)
 	value := c.read(threshold)
 	r.Poll()
 	return value
@@ -208,7 +208,7 @@ func (c *Counter) set(value int, known race.Knowledge, cause trace.Step) {
 // release starts all that the counter's new value allows.
 func (c *Counter) release(known race.Knowledge, cause trace.Step) {
 	n := c.nic
-	c.known = c.known.Merge(known)
+	c.known.Add(known)
 	due := 0
 	for ; due < len(c.waiting) && c.waiting[due].threshold <= c.value; due++ {
 		t := c.waiting[due]
@@ -218,7 +218,7 @@ func (c *Counter) release(known race.Knowledge, cause trace.Step) {
 				"Counter %q has reached %d, so rank %d's NIC fires its trigger: %v.",
 				c.Name, t.threshold, n.rank.ID, &t.Op)
 		}
-		t.known = t.known.Merge(c.known)
+		t.known = t.known.Merge(c.known.All())
 		t.schedule()
 	}
 	n.armed -= due

@@ -111,7 +111,7 @@ func (n *NIC) When(c *Counter, threshold int, op Op) {
 			t.step = n.rank.Note(t.step, "Counter %q has reached %d already, so rank %d's trigger fires at once: %v.",
 				c.Name, threshold, n.rank.ID, &t.Op)
 		}
-		t.known = t.known.Merge(c.known)
+		t.known = t.known.Merge(c.known.All())
 		t.schedule()
 	case n.full():
 		n.fail(trace.Limit, "arm fewer at a time, or raise the limit with --set portals_triggered=N",

@@ -40,6 +40,40 @@ func (k Knowledge) Merge(other Knowledge) Knowledge {
 	return Knowledge{k.Clock.Merge(other.Clock), k.Ended.merge(other.Ended)}
 }
 
+// Pile collects Knowledge. It merges only when it is asked, or has grown by as much as it knows, since merging
+// each piece into all the earlier ones would take time for pieces². The zero value is empty.
+type Pile struct {
+	merged Knowledge
+	rest   []Knowledge
+}
+
+// Add adds to what is known.
+func (p *Pile) Add(k Knowledge) {
+	if k.Clock == nil && k.Ended == nil {
+		return
+	}
+	p.rest = append(p.rest, k)
+	if len(p.rest) > len(p.merged.Ended) {
+		p.All()
+	}
+}
+
+// All returns everything that has been added.
+func (p *Pile) All() Knowledge {
+	if len(p.rest) > 0 {
+		p.merged = p.merged.Merge(mergeAll(p.rest))
+		p.rest = p.rest[:0]
+	}
+	return p.merged
+}
+
+func mergeAll(pieces []Knowledge) Knowledge {
+	if half := len(pieces) / 2; half > 0 {
+		return mergeAll(pieces[:half]).Merge(mergeAll(pieces[half:]))
+	}
+	return pieces[0]
+}
+
 func (e Ended) merge(other Ended) Ended {
 	if len(e) == 0 {
 		return other

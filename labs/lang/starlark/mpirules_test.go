@@ -198,6 +198,9 @@ for lap in range(2):
     rdma.fetch_add(1, 0, keys[0]) %s
     if c.rank == 0: rdma.wait(count, (lap + 1) * c.size - %d); lab.compute(1e-3); data.sum()
     c.Barrier()`
+	const counted = `count, data = portals.counter(), lab.zeros(c.size); portals.expose(0, data, count)
+lab.compute(1e-3 * (c.rank == 7)); portals.put(b[:1], 0, 0, 8 * c.rank)
+if c.rank == 0: count.wait(c.size - %d); lab.compute(1); data.sum()`
 	const window = "m = lab.zeros(2); w = MPI.Win.Create(m, 8, comm=c); w.Fence()\n"
 	const laterOn = "\nif c.rank == 0: lab.compute(1e-3); %s\nw.Fence(); w.Free()"
 	for _, one := range []struct {
@@ -206,6 +209,8 @@ for lap in range(2):
 	}{
 		{fmt.Sprintf(tickets, "", 0), ""},
 		{fmt.Sprintf(tickets, "if c.rank != 7 else 0", 1), trace.RDMARace},
+		{fmt.Sprintf(counted, 0), ""},
+		{fmt.Sprintf(counted, 1), trace.RDMARace},
 		{window + "w.Accumulate(b, 0); w.Fence()" + fmt.Sprintf(laterOn, "m[1] = 0"), ""},
 		{window + "w.Accumulate(b, 0)" + fmt.Sprintf(laterOn, "m[1]"), trace.RDMARace},
 		{window + "w.Accumulate(b, 0)" + fmt.Sprintf(laterOn, "w.Accumulate(b, 0, op=MPI.MAX)"), trace.RDMARace},
