@@ -1,8 +1,9 @@
 // Package input reads the text that users bring, and words what is wrong with it.
 //
-// ReadFile and Stream decode a file however it was saved, and Tables reads TOML. A mistake is an Error, with a file
-// and a line. Nearest, Unknown and OneOf answer a misspelt name, and Quote and Visible make a user's text safe to
-// show. WasRead remembers every file that was read, so that no output replaces an input.
+// ReadFile and Stream decode a file however it was saved, Tables reads TOML, and Numbers a table's cells.
+// A mistake is an Error, with a file and a line. Nearest, Unknown and OneOf answer a misspelt name, and Quote and
+// Visible make a user's text safe to show. WasRead remembers every file that was read, so that no output replaces an
+// input.
 package input
 
 import (

@@ -1,7 +1,7 @@
 // Package samples reads the columns of numbers that users bring as --input.
 //
 // ReadReal and ReadComplex scan a file into a table of rows, find its separator and its columns, and give each cell
-// to a numberReader. What could be read in two ways, such as 1,234, is refused with its row.
+// to an input.Numbers. What could be read in two ways, such as 1,234, is refused with its row.
 package samples
 
 import (
@@ -42,7 +42,7 @@ func read(path string, mostColumns int) ([]complex128, error) {
 	if err != nil {
 		return nil, err
 	}
-	samples, numbers := make([]complex128, len(t.rows)), numberReader{path: path}
+	samples, numbers := make([]complex128, len(t.rows)), input.Numbers{File: path}
 	headings, widest := len(split(nil, t.header.text, separator)), 1
 	var cells []string
 	for i, r := range t.rows {
@@ -51,10 +51,10 @@ func read(path string, mostColumns int) ([]complex128, error) {
 		if realColumn+imagColumn <= 1 && len(cells) > mostColumns && headings <= mostColumns {
 			return nil, input.Errorf(path, r.line, "%d columns, but a sample has at most %d", len(cells), mostColumns)
 		}
-		re, err := numbers.read(r.line, cells, realColumn)
+		re, err := readCell(&numbers, r.line, cells, realColumn)
 		im := 0.0
 		if err == nil && imagColumn >= 0 && imagColumn < len(cells) {
-			im, err = numbers.read(r.line, cells, imagColumn)
+			im, err = readCell(&numbers, r.line, cells, imagColumn)
 		}
 		if err == nil && im != 0 && mostColumns == 1 {
 			err = input.Errorf(path, r.line, "two numbers, but a row holds one value")
@@ -64,10 +64,17 @@ func read(path string, mostColumns int) ([]complex128, error) {
 		}
 		samples[i] = complex(re, im)
 	}
-	if err := cmp.Or(t.checkGaps(path, widest), numbers.checkMarks()); err != nil {
+	if err := cmp.Or(t.checkGaps(path, widest), numbers.CheckMarks()); err != nil {
 		return nil, err
 	}
 	return samples, nil
+}
+
+func readCell(numbers *input.Numbers, line int, cells []string, column int) (float64, error) {
+	if column >= len(cells) || cells[column] == "" {
+		return 0, input.Errorf(numbers.File, line, "column %d is empty", column+1)
+	}
+	return numbers.Read(line, cells[column])
 }
 
 var (

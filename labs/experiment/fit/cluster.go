@@ -57,6 +57,9 @@ func (t *table) shortest() float64 {
 // read adds a file's tables to a path, or with nil to the one that their figures suggest.
 func (c *cluster) read(file, text string, known *path) error {
 	tables, err := readTables(file, text)
+	if err == nil {
+		tables, err = c.usable(file, tables)
+	}
 	if err != nil {
 		return err
 	}

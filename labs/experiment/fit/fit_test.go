@@ -141,6 +141,15 @@ func TestPastedFormsGiveTheSameFit(t *testing.T) {
 	each := func(pattern, with string) string {
 		return regexp.MustCompile("(?m)"+pattern).ReplaceAllString(clean, with)
 	}
+	// grouped writes the tables as a spreadsheet does, with a mark between thousands.
+	grouped := func(between, decimal, separator string) string {
+		text := each(`^(\d+) +(\d+)\.`, "$1"+separator+"${2}D")
+		for range 2 {
+			text = regexp.MustCompile(`(\d)(\d{3})(T|D|`+separator+")").ReplaceAllString(text, "${1}T$2$3")
+		}
+		return regexp.MustCompile(`(\d)D`).ReplaceAllString(
+			regexp.MustCompile(`(\d)T`).ReplaceAllString(text, "${1}"+between), "${1}"+decimal)
+	}
 	broadcast := "# OSU MPI Broadcast Latency Test v7.3\n# Size       Avg Latency(us)\n" + rowsOf(pieces(9))
 	both := "# OSU MPI Bi-Directional Bandwidth Test v5.8\n# Size      Bandwidth (MB/s)\n" + rowsOf(math.Sqrt)
 	want := mustFit(t, clean).Comparisons
@@ -154,6 +163,10 @@ func TestPastedFormsGiveTheSameFit(t *testing.T) {
 		"more columns":     each(`(\d)$`, "$1   Pass  1.50"),
 		"decimal commas":   each(`(\d)\.(\d\d)$`, "$1,$2"),
 		"commas":           each(`^(\d+) +`, "$1,"),
+		"1,024":            grouped(",", ".", "\t"),
+		"1.024":            grouped(".", ",", ";"),
+		"1 024":            grouped(" ", ",", ";"),
+		"a narrow space":   grouped("\u202f", ",", "\t"),
 		"Markdown":         each(`^(\d+) +(.*)`, "| $1 | $2 |"),
 		"no titles":        each(`^# OSU.*\n`, ""),
 		"no headers":       each(`^#.*\n`, ""),
@@ -163,6 +176,20 @@ func TestPastedFormsGiveTheSameFit(t *testing.T) {
 		if got, err := fitText(t, text); err != nil || !reflect.DeepEqual(got.Comparisons, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
+	}
+}
+
+func TestWhatIsLeftOutIsSaid(t *testing.T) {
+	for text, want := range map[string]string{
+		regexp.MustCompile(`(?m)^4 .*`).ReplaceAllString(network, "4,#N/A"): "Line 6 of the table",
+		network + bandwidthHeader + "1 4.0\n2 8.0\n":                        "osu.txt:27 has fewer than 4 sizes",
+	} {
+		if said := strings.Join(mustFit(t, text).Assumptions, "\n"); !strings.Contains(said, want) {
+			t.Errorf("no %q in\n%s", want, said)
+		}
+	}
+	if said := strings.Join(mustFit(t, network+bandwidth).Assumptions, "\n"); strings.Contains(said, "left out") {
+		t.Error(said)
 	}
 }
 
@@ -177,7 +204,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		latencyHeader + "1 2.0\n2 2.0\n":             "osu.txt:1: this table has fewer than 4",
 		latencyHeader + "1 2.0\n2 2.O\n":             `osu.txt:5: "2.O" is no time`,
 		latencyHeader + "1 nan\n":                    `osu.txt:4: "nan" is no time`,
-		latencyHeader + "1 1,234\n":                  "osu.txt:4: the comma in 1,234",
+		latencyHeader + "1 1,234\n":                  `osu.txt:4: "1,234" could be 1.234 or 1234`,
 		"# Size Latency (ms)\n1 2\n":                 "this table is in (ms)",
 		"1024 5\n2048 6\n4096 7\n8192 8\n":           "either kind",
 		network + latencyHeader + rowsOf(pieces(20)): "not repeats",
@@ -191,6 +218,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 
 func FuzzTables(f *testing.F) {
 	f.Add(network + bandwidth + node)
+	f.Add("Size;Latency\n1;2,1\n2;2,2\n1.024;3\n1 048 576;1 200,5\n4;n/a\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		c := newCluster()
 		if c.read("osu.txt", text, nil) != nil || c.merge() != nil {

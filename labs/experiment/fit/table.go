@@ -1,10 +1,12 @@
 package fit
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"fabriclab/internal/input"
 )
@@ -38,6 +40,8 @@ type table struct {
 	file string
 	line int
 	rows []row
+	// damaged is the first line that starts like a row and is none, or 0.
+	damaged int
 }
 
 var (
@@ -49,13 +53,17 @@ var (
 	otherUnit  = regexp.MustCompile(`(?i)\((ns|ms|s|[GK]i?B/s|MiB/s|[GM]b(ps|it/s))\)`)
 	separator  = regexp.MustCompile(`,?[\s\x{a0};|"]+,?"?`)
 	numeric    = regexp.MustCompile(`(?i)^([-+.]?\d|-?nan$|-?inf$)`)
-	thousands  = regexp.MustCompile(`^\d{1,3},\d{3}$`)
+	// A size is whole, so any mark before three digits sets its thousands apart.
+	groupedSize = regexp.MustCompile(`^[1-9]\d{0,2}([.,'’]\d{3})+$`)
+	nonDigit    = regexp.MustCompile(`\D`)
+	// Where other marks part the columns, a space may set thousands apart too.
+	spacedNumber = regexp.MustCompile(`\b\d{1,3}(\p{Zs}\d{3})+\b`)
 )
 
-// readTables finds the tables of osu_latency and osu_bw among whatever else was pasted.
+// readTables finds the tables of osu_latency and osu_bw among whatever else was pasted. Some may be too short.
 func readTables(file, text string) ([]*table, error) {
 	var all []*table
-	current := &table{}
+	current, numbers := &table{}, &input.Numbers{File: file}
 	begin := func(kind Kind, line int) {
 		current = &table{kind: kind, file: file, line: line}
 	}
@@ -77,6 +85,9 @@ func readTables(file, text string) ([]*table, error) {
 			continue
 		}
 		size, value, isRow := splitRow(line)
+		if !isRow && strings.IndexFunc(line, unicode.IsDigit) == 0 {
+			current.damaged = cmp.Or(current.damaged, number)
+		}
 		if !isRow || current.kind == other {
 			continue
 		}
@@ -89,11 +100,11 @@ func readTables(file, text string) ([]*table, error) {
 		if len(all) > mostTables {
 			return nil, input.Errorf(file, number, "a file may have at most %d tables", mostTables)
 		}
-		if err := current.add(size, value, number); err != nil {
+		if err := current.add(size, value, number, numbers); err != nil {
 			return nil, err
 		}
 	}
-	return usable(file, all)
+	return all, numbers.CheckMarks()
 }
 
 func kindOf(match []string) Kind {
@@ -105,13 +116,18 @@ func kindOf(match []string) Kind {
 
 // splitRow returns the first two columns of a line, if they look like a size and a figure.
 func splitRow(line string) (size int, value string, isRow bool) {
+	if strings.ContainsAny(line, "\t;|\"") {
+		line = spacedNumber.ReplaceAllStringFunc(line, func(groups string) string {
+			return nonDigit.ReplaceAllString(groups, "'")
+		})
+	}
 	fields := separator.Split(strings.Trim(line, `" `), 3)
 	if len(fields) == 1 {
 		fields = strings.SplitN(fields[0], ",", 3)
 	}
-	digits := fields[0]
-	if strings.HasSuffix(digits, ".0") || thousands.MatchString(digits[max(len(digits)-5, 0):]) {
-		digits = strings.ReplaceAll(strings.TrimSuffix(digits, ".0"), ",", "")
+	digits := strings.TrimSuffix(fields[0], ".0")
+	if groupedSize.MatchString(digits) {
+		digits = nonDigit.ReplaceAllString(digits, "")
 	}
 	size, err := strconv.Atoi(digits)
 	if err != nil || size < 0 || len(fields) < 2 || !numeric.MatchString(fields[1]) {
@@ -122,19 +138,13 @@ func splitRow(line string) (size int, value string, isRow bool) {
 
 func (t *table) last() row { return t.rows[len(t.rows)-1] }
 
-func (t *table) add(size int, text string, line int) error {
+func (t *table) add(size int, text string, line int, numbers *input.Numbers) error {
 	const least, most = 1e-4, 1e9
-	decimal := strings.Replace(text, ",", ".", 1)
-	if strings.Contains(text, ".") {
-		decimal = strings.ReplaceAll(text, ",", "")
-	}
-	value, err := strconv.ParseFloat(decimal, 64)
+	value, err := numbers.Read(line, text)
 	switch {
-	case thousands.MatchString(text):
-		return input.Errorf(t.file, line, "the comma in %s could mark decimals or thousands; write a point", text)
 	case size == 0:
 		// This row is often an outlier, from before the network is warm.
-	case err != nil || !(value >= 0 && value <= most):
+	case err != nil || value < 0 || value > most:
 		return input.Errorf(t.file, line, "%s is no time or rate", input.Quote(text))
 	case size > largestSize:
 		return input.Errorf(t.file, line, "a size may be at most 1GiB")
@@ -148,8 +158,8 @@ func (t *table) add(size int, text string, line int) error {
 	return nil
 }
 
-// usable keeps the tables that have enough rows to fit, and says why if there are none.
-func usable(file string, all []*table) ([]*table, error) {
+// usable keeps the tables that have enough rows to fit, and notes what is left out. It says why if there are none.
+func (c *cluster) usable(file string, all []*table) ([]*table, error) {
 	var kept []*table
 	var short *table
 	for _, t := range all {
@@ -157,7 +167,11 @@ func usable(file string, all []*table) ([]*table, error) {
 		switch {
 		case len(t.rows) >= leastRows:
 			kept = append(kept, t)
+			if t.damaged != 0 {
+				c.assume("Line %d of the table at %v is not a size and a figure, so it is left out.", t.damaged, t)
+			}
 		case t.kind != "":
+			c.assume("The table at %v has fewer than %d sizes, so it is left out.", t, leastRows)
 			short = t
 		}
 	}
@@ -167,7 +181,8 @@ func usable(file string, all []*table) ([]*table, error) {
 	case short != nil:
 		return nil, input.Errorf(file, short.line, "this table has fewer than %d sizes above 0", leastRows)
 	}
-	return nil, input.Errorf(file, 0, "there is no table from osu_latency or osu_bw; other benchmarks' cannot be fitted")
+	return nil, input.Errorf(file, 0, "there is no table from osu_latency or osu_bw, with a size and then a figure "+
+		"in each row; other benchmarks' cannot be fitted")
 }
 
 func (t *table) dropEmptyRows() {

@@ -1,4 +1,4 @@
-package samples
+package input
 
 import (
 	"cmp"
@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"fabriclab/internal/input"
 )
 
 var (
@@ -18,34 +16,38 @@ var (
 	groupSpace  = regexp.MustCompile(`[\p{Zs}'’]`)
 )
 
-// numberReader reads a file's cells. It takes the mark in 1,234 or 1.234 as decimal, and checkMarks says if it may.
-type numberReader struct {
-	path string
+// Numbers reads a file's cells as spreadsheets of any country write them.
+// It takes the mark in 1,234 or 1.234 as decimal, and CheckMarks says if it may.
+type Numbers struct {
+	File string
 	// ambiguousComma and ambiguousPoint are the first cells of those two forms.
-	ambiguousComma, ambiguousPoint row
+	ambiguousComma, ambiguousPoint numberAt
 	// decimalComma and decimalPoint say that a cell has such a mark beyond doubt.
 	decimalComma, decimalPoint bool
 }
 
-func (n *numberReader) read(line int, cells []string, column int) (float64, error) {
-	if column >= len(cells) || cells[column] == "" {
-		return 0, input.Errorf(n.path, line, "column %d is empty", column+1)
-	}
-	text := strings.Replace(cells[column], "−", "-", 1)
+type numberAt struct {
+	text string
+	line int
+}
+
+// Read returns the finite number in a cell.
+func (n *Numbers) Read(line int, cell string) (float64, error) {
+	text := strings.Replace(cell, "−", "-", 1)
 	value, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	if err == nil {
-		n.noteMark(row{text, line})
+		n.noteMark(numberAt{text, line})
 	} else {
 		value, err = strconv.ParseFloat(n.ungroup(text), 64)
 	}
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-		return 0, input.Errorf(n.path, line, "%s is not a finite number", input.Quote(cells[column]))
+		return 0, Errorf(n.File, line, "%s is not a finite number", Quote(cell))
 	}
 	return value, nil
 }
 
 // ungroup takes out the marks between thousands, and makes a decimal comma a point.
-func (n *numberReader) ungroup(text string) string {
+func (n *Numbers) ungroup(text string) string {
 	switch {
 	case commaGroups.MatchString(text):
 		n.decimalPoint = true
@@ -60,7 +62,7 @@ func (n *numberReader) ungroup(text string) string {
 	return text
 }
 
-func (n *numberReader) noteMark(cell row) {
+func (n *Numbers) noteMark(cell numberAt) {
 	digits := strings.TrimLeft(cell.text, "+-")
 	at := strings.IndexAny(digits, ",.")
 	if at < 0 {
@@ -79,9 +81,9 @@ func (n *numberReader) noteMark(cell row) {
 	}
 }
 
-// checkMarks refuses 1,234 unless the file has decimal commas alone, and 1.234 if it has any.
-func (n *numberReader) checkMarks() error {
-	var cell row
+// CheckMarks refuses 1,234 unless the file has decimal commas alone, and 1.234 if it has any.
+func (n *Numbers) CheckMarks() error {
+	var cell numberAt
 	if !n.decimalComma || n.decimalPoint {
 		cell = n.ambiguousComma
 	}
@@ -92,7 +94,7 @@ func (n *numberReader) checkMarks() error {
 		return nil
 	}
 	decimal := strings.Replace(cell.text, ",", ".", 1)
-	return input.Errorf(n.path, cell.line,
+	return Errorf(n.File, cell.line,
 		"%s could be %s or %s; save the numbers with decimal points, and nothing between thousands",
-		input.Quote(cell.text), decimal, strings.Replace(decimal, ".", "", 1))
+		Quote(cell.text), decimal, strings.Replace(decimal, ".", "", 1))
 }
