@@ -1,9 +1,9 @@
 package safefile
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"fabriclab/internal/input"
 )
@@ -11,9 +11,10 @@ import (
 // Cell returns a user's text as a CSV cell that no spreadsheet runs as a formula. A number stays a number.
 func Cell(text string) string {
 	text = input.Visible(text)
-	start := []rune(strings.TrimSpace(text))
-	isFormula := len(start) > 0 && slices.Contains([]rune("=+-@＝＋－＠"), start[0])
-	if _, err := strconv.ParseFloat(text, 64); err != nil && isFormula {
+	if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(text)); !strings.ContainsRune("=+-@＝＋－＠", first) {
+		return text
+	}
+	if _, err := strconv.ParseFloat(text, 64); err != nil {
 		return "'" + text
 	}
 	return text

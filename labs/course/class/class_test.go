@@ -144,6 +144,7 @@ func TestRostersFindTheirStudents(t *testing.T) {
 		"Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n\"X, Y\",8,,,A\n\"King, Ada\",7,,,A\n": {
 			Name: "lovelaceada", ID: "7",
 		},
+		"ID,Student,SIS Login ID\n,Points\u00a0Possible,\n8.0,X,\n7.0,Y,\n,Total,\n":     {Name: "z", ID: "7"},
 		"Identifier,Full name\nParticipant 8,Ada Lovelace\nParticipant 7,Ada Lovelace\n": {Name: "Ada Lovelace", ID: "7"},
 		"Class list\n\nFirst name;Surname\nX;Y\n;\nJosé;de la Peña\n":                    {Name: "delapenajose", ID: "7"},
 		"name\temail\nX\tx@example.edu\nAda\tal9@example.edu\n":                          {Name: "al9"},
@@ -173,6 +174,7 @@ func TestDoubtfulMatchesAreLeftToTheInstructor(t *testing.T) {
 func TestBadRostersNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                  "no student",
+		"name\nJos\xe9\n":                   "CSV UTF-8",
 		"a;b;c\n":                           "add a header",
 		"title\nname,email\nLee, Kim,k@x\n": "roster.csv:3: this row has more cells",
 		"name,email\n\"Kim,k@x\n":           "roster.csv:2: extraneous or missing",
@@ -196,6 +198,18 @@ func FuzzRoster(f *testing.F) {
 		s := &Submission{Name: "lab-ada", ID: "7"}
 		if matched := slices.Contains(roster.Match([]*Submission{s}), s); matched == (s.Problems != nil) {
 			t.Fatal(matched, s.Problems)
+		}
+	})
+}
+
+func FuzzNamesOfEntries(f *testing.F) {
+	f.Add("lovelaceada_LATE_4711_90210_exchange-1.star", false)
+	f.Add("Ada Lovelace_4711_assignsubmission_file_", true)
+	f.Add("ada.tar.gz", false)
+	f.Fuzz(func(t *testing.T, name string, isFolder bool) {
+		who, isWork := parseName(name, isFolder)
+		if isWork && name != "" && (who.student == "" || who.file == "" || !strings.HasPrefix(name, who.student)) {
+			t.Errorf("%+v", who)
 		}
 	})
 }

@@ -11,8 +11,8 @@ import (
 	"fabriclab/internal/input"
 )
 
-// words splits a name into its letters and digits, in lower case and without accents, as the platforms do.
-func words(name string) []string {
+// Words splits a name into its letters and digits, in lower case and without accents, as the platforms do.
+func Words(name string) []string {
 	plain := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
@@ -22,7 +22,7 @@ func words(name string) []string {
 	return strings.FieldsFunc(plain, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
 }
 
-func oneWord(name string) string { return strings.Join(words(name), "") }
+func oneWord(name string) string { return strings.Join(Words(name), "") }
 
 // index finds a roster's rows, by keys from the surest to the least sure.
 type index struct{ byID, byName, byPart map[string][]int }
@@ -36,15 +36,18 @@ func (r *Roster) index() index {
 			}
 		}
 		for column, cell := range row {
-			// Moodle writes "Participant 4711", in the site's language.
-			if parts := words(cell); roleOf(r.Header[column]) == platformID && len(parts) > 0 {
+			if r.roles[column] != platformID {
+				continue
+			}
+			// Moodle writes "Participant 4711", in the site's language, and pandas 4711.0.
+			if parts := Words(strings.TrimSuffix(cell, ".0")); len(parts) > 0 {
 				add(x.byID, strings.TrimLeftFunc(parts[len(parts)-1], unicode.IsLetter))
 			}
 		}
 		for _, name := range r.Names(row) {
 			add(x.byName, oneWord(name))
 			user, _, isAddress := strings.Cut(name, "@")
-			parts := words(user)
+			parts := Words(user)
 			if isAddress {
 				add(x.byPart, strings.Join(parts, ""))
 				continue
@@ -67,7 +70,7 @@ func (x index) find(s *Submission) (rows []int, byPart bool) {
 		}
 	}
 	// GitHub Classroom puts the assignment's name before the student's.
-	parts := words(s.Name)
+	parts := Words(s.Name)
 	for cut := 1; cut < len(parts); cut++ {
 		ending := strings.Join(parts[cut:], "")
 		if rows := slices.Concat(x.byName[ending], x.byPart[ending]); len(rows) > 0 {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fabriclab/internal/input"
 )
@@ -17,6 +18,8 @@ type Roster struct {
 	Header []string
 	// Rows have as many cells as the header.
 	Rows [][]string
+
+	roles []role // of each column
 }
 
 // role is what a column says of a student.
@@ -31,8 +34,8 @@ const (
 	platformID // the number in the names of the platform's files
 )
 
-// roles holds the headings that Canvas, Moodle, GitHub Classroom and people use, without their spaces and marks.
-var roles = map[string]role{
+// headings holds those that Canvas, Moodle, GitHub Classroom and people use, without their spaces and marks.
+var headings = map[string]role{
 	"student": fullName, "students": fullName, "name": fullName, "names": fullName,
 	"fullname": fullName, "studentname": fullName,
 	"firstname": firstName, "first": firstName, "givenname": firstName,
@@ -43,7 +46,14 @@ var roles = map[string]role{
 	"id": platformID, "identifier": platformID,
 }
 
-func roleOf(heading string) role { return roles[strings.Join(words(heading), "")] }
+func roleOf(heading string) role { return headings[oneWord(heading)] }
+
+func (r *Roster) setHeader(header []string) {
+	r.Header = header
+	for _, heading := range header {
+		r.roles = append(r.roles, roleOf(heading))
+	}
+}
 
 // Column returns the index of a heading in any letter case, or -1.
 func (r *Roster) Column(heading string) int {
@@ -55,11 +65,14 @@ func (r *Roster) IsCanvas() bool { return r.Column("Student") >= 0 && r.Column("
 
 // Identifies reports whether a column says who a student is.
 func (r *Roster) Identifies(column int) bool {
-	return roleOf(r.Header[column]) != noRole || slices.Contains([]string{"Section", "Integration ID"}, r.Header[column])
+	return r.roles[column] != noRole || slices.Contains([]string{"section", "integrationid"}, oneWord(r.Header[column]))
 }
 
-// notStudent matches the first cell of the rows that Canvas adds, and a rule or a fence of pasted text.
-var notStudent = regexp.MustCompile(`^(Points Possible|Student, Test|Test Student|[-=~\x60]{3}.*)$`)
+// notStudents are the names of the rows that Canvas adds, and of a spreadsheet's last, each as one word.
+var notStudents = []string{"pointspossible", "studenttest", "teststudent", "total", "average"}
+
+// ruleOrFence matches a line that pasted text has around it.
+var ruleOrFence = regexp.MustCompile("^[-=~`]{3}")
 
 // ReadRoster reads a CSV file, with commas, semicolons or tabs, or a list with one name on each line.
 func ReadRoster(file string) (*Roster, error) {
@@ -69,6 +82,9 @@ func ReadRoster(file string) (*Roster, error) {
 	}
 	if strings.HasPrefix(text, "PK\x03\x04") {
 		return nil, input.Errorf(file, 0, "this is a workbook; save it as CSV")
+	}
+	if !utf8.ValidString(text) {
+		return nil, input.Errorf(file, 0, `this is not UTF-8, so its accents cannot be read; save it as "CSV UTF-8"`)
 	}
 	r, err := parseRoster(text)
 	if located, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -81,23 +97,19 @@ func ReadRoster(file string) (*Roster, error) {
 }
 
 func parseRoster(text string) (*Roster, error) {
-	lines := slices.Collect(strings.Lines(text))
-	at, separator := findHeader(lines)
+	const mostTitleRows = 20
+	lines := strings.SplitAfterN(text, "\n", mostTitleRows+1)
 	r := new(Roster)
-	if at < 0 {
-		r.Header = []string{"student"}
-		for _, line := range lines {
-			if strings.ContainsAny(line, ";\t") || strings.Count(line, ",") > 1 {
-				return nil, errors.New("no column is headed name, email, username or ID; add a header")
-			}
-			if !strings.HasPrefix(line, "#") {
-				r.add([]string{strings.Trim(line, "\" \n")})
-			}
-		}
-	} else if err := r.read(strings.Repeat("\n", at)+strings.Join(lines[at:], ""), separator); err != nil {
-		return nil, err
+	var err error
+	if at, separator := findHeader(lines[:min(len(lines), mostTitleRows)]); at < 0 {
+		err = r.readList(text)
+	} else {
+		// Blank lines in place of the titles keep the lines' numbers.
+		err = r.readTable(strings.Repeat("\n", at)+strings.Join(lines[at:], ""), separator)
 	}
 	switch {
+	case err != nil:
+		return nil, err
 	case len(r.Rows) == 0:
 		return nil, errors.New("it names no student")
 	case len(r.Rows) > MostStudents:
@@ -108,9 +120,8 @@ func parseRoster(text string) (*Roster, error) {
 
 // findHeader passes over title rows. It returns the line with the most known headings and their separator, or -1.
 func findHeader(lines []string) (at int, separator rune) {
-	const mostTitleRows = 20
 	at, most := -1, 0
-	for i, line := range lines[:min(len(lines), mostTitleRows)] {
+	for i, line := range lines {
 		// A tab comes first, so that a single column may hold "Lovelace, Ada".
 		for _, mark := range "\t,;" {
 			known := 0
@@ -127,7 +138,22 @@ func findHeader(lines []string) (at int, separator rune) {
 	return at, separator
 }
 
-func (r *Roster) read(text string, separator rune) error {
+func (r *Roster) readList(text string) error {
+	r.setHeader([]string{"student"})
+	for line := range strings.Lines(text) {
+		switch {
+		case len(r.Rows) > MostStudents:
+			return nil
+		case strings.ContainsAny(line, ";\t") || strings.Count(line, ",") > 1:
+			return errors.New("no column is headed name, email, username or ID; add a header")
+		case !strings.HasPrefix(line, "#"):
+			r.add([]string{strings.Trim(line, "\" \n")})
+		}
+	}
+	return nil
+}
+
+func (r *Roster) readTable(text string, separator rune) error {
 	const mostColumns = 1000
 	table := csv.NewReader(strings.NewReader(text))
 	table.Comma, table.FieldsPerRecord, table.TrimLeadingSpace = separator, -1, separator != '\t'
@@ -145,7 +171,7 @@ func (r *Roster) read(text string, separator rune) error {
 			cells[i] = strings.TrimSpace(cells[i])
 		}
 		if r.Header == nil {
-			r.Header = cells
+			r.setHeader(cells)
 		} else if len(cells) > len(r.Header) && strings.Join(cells[len(r.Header):], "") != "" {
 			line, _ := table.FieldPos(0)
 			return &csv.ParseError{StartLine: line, Err: errors.New("this row has more cells than the header; " +
@@ -161,7 +187,9 @@ func (r *Roster) read(text string, separator rune) error {
 func (r *Roster) add(cells []string) {
 	row := make([]string, len(r.Header))
 	copy(row, cells)
-	if !notStudent.MatchString(row[0]) && !slices.Equal(row, r.Header) && r.Names(row) != nil {
+	names := r.Names(row)
+	if names != nil && !slices.Contains(notStudents, oneWord(names[0])) && !ruleOrFence.MatchString(row[0]) &&
+		!slices.Equal(row, r.Header) {
 		r.Rows = append(r.Rows, row)
 	}
 }
@@ -170,8 +198,8 @@ func (r *Roster) add(cells []string) {
 func (r *Roster) Names(row []string) (names []string) {
 	cells := map[role][]string{}
 	for i, cell := range row {
-		if cell != "" {
-			cells[roleOf(r.Header[i])] = append(cells[roleOf(r.Header[i])], cell)
+		if role := r.roles[i]; role != noRole && cell != "" {
+			cells[role] = append(cells[role], cell)
 		}
 	}
 	names = cells[fullName]

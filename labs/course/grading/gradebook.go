@@ -63,11 +63,15 @@ func (b Gradebook) Write(w io.Writer) error {
 	}
 	added, worth = append(added, "total", "problems"), append(worth, number(b.fullMarks()), "")
 	// Canvas would import its other assignments' marks again, over any that have changed since.
+	var keptColumns []int
+	for i, heading := range roster.Header {
+		if !slices.Contains(added, heading) && (roster.Identifies(i) || !roster.IsCanvas()) {
+			keptColumns = append(keptColumns, i)
+		}
+	}
 	kept := func(row []string) (cells []string) {
-		for i, cell := range row {
-			if !slices.Contains(added, roster.Header[i]) && (roster.Identifies(i) || !roster.IsCanvas()) {
-				cells = append(cells, cell)
-			}
+		for _, i := range keptColumns {
+			cells = append(cells, row[i])
 		}
 		return cells
 	}
