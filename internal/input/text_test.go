@@ -1,7 +1,9 @@
 package input
 
 import (
+	"cmp"
 	"io"
+	"os"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -19,6 +21,25 @@ func TestEveryLineEndReadsAsLF(t *testing.T) {
 	for _, r := range []io.Reader{Decode(strings.NewReader(saved)), iotest.OneByteReader(Decode(strings.NewReader(saved)))} {
 		if got, err := io.ReadAll(r); string(got) != want || err != nil {
 			t.Errorf("got %q, %v", got, err)
+		}
+	}
+}
+
+func TestAFileThatWasReadIsKnownUnderAnyName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"first", "saved", "other"} {
+		if err := os.WriteFile(name, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	NoteRead("first")
+	if err := cmp.Or(os.Link("saved", "link"), os.Rename("saved", "first")); err != nil {
+		t.Fatal(err)
+	}
+	NoteRead("first")
+	for name, want := range map[string]bool{"first": true, "link": true, "other": false} {
+		if info, err := os.Stat(name); err != nil || WasRead(info) != want {
+			t.Errorf("%s: want %v, %v", name, want, err)
 		}
 	}
 }

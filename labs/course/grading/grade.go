@@ -41,13 +41,13 @@ type Marks struct {
 
 // Grade marks a class's submissions.
 func (g Grader) Grade(ctx context.Context, submissions []*class.Submission) ([]Marks, error) {
-	all := make([]Marks, len(submissions))
+	all, names := make([]Marks, len(submissions)), indexNames(submissions)
 	group, ctx := pool(ctx, g.Jobs)
 	for i, s := range submissions {
 		all[i] = Marks{s, make([]*checker.Report, len(g.Labs)), make([]markedWork, len(g.Labs))}
 		for j, lab := range g.Labs {
 			group.Go(func() (err error) {
-				all[i].Reports[j], all[i].work[j].fingerprint, err = g.mark(ctx, submission{s, submissions}, lab)
+				all[i].Reports[j], all[i].work[j].fingerprint, err = g.mark(ctx, submission{s, names}, lab)
 				if g.Progress != nil {
 					g.Progress(len(submissions) * len(g.Labs))
 				}

@@ -18,7 +18,7 @@ import (
 // submission is what one student handed in.
 type submission struct {
 	*class.Submission
-	classmates []*class.Submission
+	classmates classmates
 }
 
 // attempt is one copy of the work, to be marked with one student's variant.

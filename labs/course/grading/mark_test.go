@@ -100,3 +100,16 @@ func TestWorkIsMarkedWithTheVariantThatItWasMadeFor(t *testing.T) {
 		"copier":                 {madeFor("edsger"), "0", `made for "edsger"`},
 	})
 }
+
+func TestAClaimIsSetAgainstTheClassWithoutItsAccents(t *testing.T) {
+	all := []*class.Submission{{Name: "garciajose", ID: "1"}, {Name: "Kim Lee", ID: "2"}, {Name: "Kim Park", ID: "3"}}
+	for claimed, want := range map[string]string{
+		"José García": "[José García] true",
+		"lee.kim@x":   "[garciajose] false",
+		"Kim Cho":     "[Kim Cho garciajose] false",
+	} {
+		if got := fmt.Sprint(submission{all[0], indexNames(all)}.variantNames(claimed)); got != want {
+			t.Errorf("%s: got %s, want %s", claimed, got, want)
+		}
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"fabriclab/labs/course"
 	"fabriclab/labs/course/class"
@@ -37,20 +36,15 @@ func madeFor(submission fs.FS, folder string) (student string, found bool) {
 func (s submission) variantNames(claimed string) (names []string, sure bool) {
 	own := s.Name
 	user, _, _ := strings.Cut(claimed, "@")
-	isClaimed := func(other *class.Submission) bool {
-		return slices.ContainsFunc(append([]string{other.Name}, other.Aliases...), func(name string) bool {
-			return pack.Canonical(name) == pack.Canonical(claimed)
-		})
-	}
 	switch {
-	case isClaimed(s.Submission):
+	case slices.Contains(canonicalNames(s.Submission), pack.Canonical(claimed)):
 		return []string{claimed}, true
-	case slices.ContainsFunc(s.classmates, isClaimed):
+	case s.classmates.named[pack.Canonical(claimed)]:
 		return []string{own}, false
 	case spells(own, claimed):
 		return []string{claimed}, true
 	case spells(own, user):
-	case slices.ContainsFunc(s.classmates, func(other *class.Submission) bool { return spells(other.Name, user) }):
+	case s.classmates.anySpells(user):
 		return []string{own}, false
 	case claimed != "" && !s.namedByPlatform():
 		return []string{own}, false // The instructor chose this folder's name, and students were told it.
@@ -58,17 +52,59 @@ func (s submission) variantNames(claimed string) (names []string, sure bool) {
 	return []string{claimed, own}, false
 }
 
-// spells reports whether a folder's name holds a student's: each word of it, or all as one word, as in lovelaceada_12.
+func canonicalNames(s *class.Submission) (names []string) {
+	for _, name := range append([]string{s.Name}, s.Aliases...) {
+		names = append(names, pack.Canonical(name))
+	}
+	return names
+}
+
+// classmates indexes a class's names, so that marking one student does not go through all the others.
+type classmates struct {
+	named map[string]bool
+	// foldersWith lists the submissions' names that have a word.
+	foldersWith map[string][]string
+}
+
+func indexNames(submissions []*class.Submission) classmates {
+	c := classmates{map[string]bool{}, map[string][]string{}}
+	for _, s := range submissions {
+		for _, name := range canonicalNames(s) {
+			c.named[name] = true
+		}
+		for _, word := range folderWords(s.Name) {
+			c.foldersWith[word] = append(c.foldersWith[word], s.Name)
+		}
+	}
+	return c
+}
+
+func (c classmates) anySpells(student string) bool {
+	return slices.ContainsFunc(spellings(student), func(words []string) bool {
+		rarest := slices.MinFunc(words, func(a, b string) int { return len(c.foldersWith[a]) - len(c.foldersWith[b]) })
+		return slices.ContainsFunc(c.foldersWith[rarest], func(folder string) bool { return spells(folder, student) })
+	})
+}
+
+// spells reports whether a folder's name holds a student's.
 func spells(folder, student string) bool {
-	words := func(name string) []string {
-		return strings.FieldsFunc(pack.Canonical(name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
+	have := folderWords(folder)
+	return slices.ContainsFunc(spellings(student), func(words []string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(have, word) })
+	})
+}
+
+// spellings lists the ways to write a name: each word of it, or all as one word, as in lovelaceada_12.
+func spellings(student string) [][]string {
+	words := class.Words(student)
+	if len(words) == 0 {
+		return nil
 	}
-	folder, _, _ = strings.Cut(folder, "@") // A whole class shares the rest of an address.
-	have, want := words(folder), words(student)
-	if len(want) == 0 {
-		return false
-	}
-	last := len(want) - 1
-	return !slices.ContainsFunc(want, func(word string) bool { return !slices.Contains(have, word) }) ||
-		slices.Contains(have, strings.Join(want, "")) || slices.Contains(have, want[last]+strings.Join(want[:last], ""))
+	last := len(words) - 1
+	return [][]string{words, {strings.Join(words, "")}, {words[last] + strings.Join(words[:last], "")}}
+}
+
+func folderWords(folder string) []string {
+	user, _, _ := strings.Cut(folder, "@") // A whole class shares the rest of an address.
+	return class.Words(user)
 }
