@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"weak"
 
 	"fabriclab/engine/trace"
 	"fabriclab/labs/debugger"
@@ -39,7 +40,9 @@ func (p *Player) arrive(ctx context.Context, l *Lesson, index int) (*Card, error
 	}
 	card := &Card{
 		Lesson: l, Stop: index + 1, Title: s.title, Panel: s.panel, Choices: s.choices, Chart: m.chart,
-		Chosen: p.chosen[s], recording: m.recording, step: m.step,
+		Chosen: p.chosen[s], recording: weak.Make(m.recording), step: m.step,
+		position: debugger.Cursor{Recording: m.recording, Step: m.step}.Position(),
+		command:  m.recording.Plan.Scenario.Command("tui"),
 	}
 	if index > 0 {
 		card.Verdict, card.Mistaken = l.stops[index-1].verdict(p.chosen[l.stops[index-1]])

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"fmt"
+	"weak"
 
 	"fabriclab/engine/trace"
 	"fabriclab/labs/debugger"
@@ -28,8 +29,10 @@ type Card struct {
 	Chosen int      `json:"chosen"`
 	Chart  *Plotted `json:"-"`
 
-	recording *debugger.Recording
-	step      trace.Step
+	// recording is weak, since a handout keeps every stop's card, and the traces of all its runs may not fit in memory.
+	recording         weak.Pointer[debugger.Recording]
+	step              trace.Step
+	position, command string
 }
 
 // Plotted is the data of a stop's chart: a sweep or a measurement.
@@ -45,16 +48,14 @@ func (c *Card) IsLast() bool { return c.Stop == len(c.Lesson.stops) }
 
 // Away reports whether a cursor has left the stop.
 func (c *Card) Away(cursor debugger.Cursor) bool {
-	return cursor.Recording != c.recording || cursor.Step != c.step
+	return cursor.Recording != c.recording.Value() || cursor.Step != c.step
 }
 
 // Position tells the event at which the stop stands.
-func (c *Card) Position() string {
-	return debugger.Cursor{Recording: c.recording, Step: c.step}.Position()
-}
+func (c *Card) Position() string { return c.position }
 
 // Command returns the shell command that opens the stop's run.
-func (c *Card) Command() string { return c.recording.Plan.Scenario.Command("tui") }
+func (c *Card) Command() string { return c.command }
 
 // verdict sets a choice, or 0 for none, against the stop's answer.
 func (s *stop) verdict(chosen int) (text string, mistaken bool) {

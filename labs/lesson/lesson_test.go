@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -183,6 +184,17 @@ func TestAStopIsTheSameHoweverItIsReached(t *testing.T) {
 		if _, err := d.Execute(t.Context(), []string{"back", "set seed=2"}[stop%2]); err != nil || !card.Away(d.Cursor()) {
 			t.Errorf("stop %d was not left: %v", stop, err)
 		}
+	}
+}
+
+func TestCardsDoNotKeepTheirTraces(t *testing.T) {
+	cards, err := Check(t.Context(), All()[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	runtime.GC()
+	if first := cards[0]; first.recording.Value() != nil || !strings.Contains(first.Position(), "Send") {
+		t.Errorf("the first stop, at %q, still holds its run", first.Position())
 	}
 }
 
