@@ -66,6 +66,9 @@ func Assignment(text string) (name, value string, err error) {
 	return name, strings.TrimSpace(value), nil
 }
 
+// OneLine joins a text's words with single spaces, so that its author may break and indent it anywhere.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // Quote shows the start of a user's text in a message.
 func Quote(text string) string {
 	const longest = 60

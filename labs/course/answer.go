@@ -57,7 +57,7 @@ func (c *Course) Questions(lab *pack.Lab) ([]Question, error) {
 	c.recordsLock.Unlock()
 	list, work := []Question{}, digest(c.Work(lab).Files)
 	for _, q := range lab.For(c.Student).Questions {
-		shown := Question{Name: q.Name, Section: "Predict", Ask: oneLine(q.Predict + q.Measure), Choices: q.Choices}
+		shown := Question{Name: q.Name, Section: "Predict", Ask: input.OneLine(q.Predict + q.Measure), Choices: q.Choices}
 		shown.Unit = q.Unit
 		if q.Measure != "" {
 			shown.Section = "Measure"
@@ -69,8 +69,6 @@ func (c *Course) Questions(lab *pack.Lab) ([]Question, error) {
 	}
 	return list, err
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (a answer) verdict(q pack.Question, work string) string {
 	if a.Problem != "" {
@@ -86,7 +84,7 @@ func (a answer) verdict(q pack.Question, work string) string {
 	if q.Measure != "" && a.Work != work {
 		text += " Your files have changed since."
 	}
-	return oneLine(text)
+	return input.OneLine(text)
 }
 
 // Answer checks an answer against a run, and records it. The question is named or numbered from 1, and a choice is

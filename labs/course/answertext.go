@@ -17,7 +17,7 @@ func Letter(choice int) string { return string(rune('a' + choice)) }
 
 // readAnswer returns one of the choices, or a float64 in the question's unit.
 func readAnswer(q pack.Question, text string) (any, error) {
-	text = oneLine(text)
+	text = input.OneLine(text)
 	if q.Choices != nil {
 		index := slices.IndexFunc(q.Choices, func(choice string) bool { return strings.EqualFold(choice, text) })
 		for i := range q.Choices {

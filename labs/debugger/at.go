@@ -2,25 +2,59 @@ package debugger
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
+
+	"fabriclab/engine/trace"
+	"fabriclab/internal/input"
 )
 
-// VisitAt moves to the first step of the run proper at which a breakpoint's condition holds.
-// Several, parted by semicolons, are sought in turn, and "end" is the last step.
-func (d *Debugger) VisitAt(ctx context.Context, conditions string) (err error) {
+// VisitAt moves to where FindInTurn leads from the start of the run proper.
+func (d *Debugger) VisitAt(ctx context.Context, conditions string) error {
 	r := d.Cursor().Recording
-	last := r.Reach(ctx, End)
-	step := r.Start()
+	r.Reach(ctx, End)
+	step, err := r.FindInTurn(ctx, conditions, r.Start())
+	if err == nil {
+		d.Visit(ctx, step)
+	}
+	return err
+}
+
+// FindInTurn seeks breakpoints' conditions, parted by semicolons, each from where the one before holds.
+// "start" and "end" are those of the run proper, which must have ended.
+func (r *Recording) FindInTurn(ctx context.Context, conditions string, step trace.Step) (_ trace.Step, err error) {
 	for condition := range strings.SplitSeq(conditions, ";") {
-		if strings.EqualFold(strings.TrimSpace(condition), "end") {
-			step = last
-			continue
+		switch condition = input.OneLine(condition); strings.ToLower(condition) {
+		case "":
+		case "start":
+			step = r.Start()
+		case "end":
+			step = r.Len()
+		default:
+			step, err = r.find(ctx, condition, step)
 		}
-		step, err = r.Find(ctx, strings.TrimSpace(condition), step)
 		if err != nil {
-			return err
+			return 0, err
 		}
 	}
-	d.Visit(ctx, step)
-	return nil
+	return step, nil
+}
+
+// find returns the first step after another at which a breakpoint's condition holds. Without one, it says why.
+func (r *Recording) find(ctx context.Context, condition string, after trace.Step) (trace.Step, error) {
+	b, err := r.parseCondition(condition)
+	if err != nil {
+		return 0, err
+	}
+	to, found := Cursor{Recording: r, Step: after}.scan(ctx, End, func(log *trace.Log, step trace.Step) (stop, bool) {
+		return stop{step: step}, b.holds(log, step, log.Event(step))
+	})
+	if found || ctx.Err() != nil {
+		return to.step, ctx.Err()
+	}
+	if !r.holdsNowhere(ctx, End, b.holds) {
+		return 0, fmt.Errorf("%s never holds after step %d, only before", input.Quote(condition), after)
+	}
+	return 0, errors.New(input.Quote(condition) + " never holds in this run" + r.whyUnmet(ctx, b))
 }

@@ -97,7 +97,7 @@ func (d *Debugger) Execute(ctx context.Context, line string) (string, error) {
 
 // ExecuteGuarded is Execute for a caller whose `set` must pass a guard.
 func (d *Debugger) ExecuteGuarded(ctx context.Context, line string, guard Guard) (string, error) {
-	verb, argument, _ := strings.Cut(strings.Join(strings.Fields(line), " "), " ")
+	verb, argument, _ := strings.Cut(input.OneLine(line), " ")
 	if verb == "" || verb[0] == '#' {
 		return "", nil
 	}

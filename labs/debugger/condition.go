@@ -42,8 +42,7 @@ type conditionParser struct {
 
 func (r *Recording) parseCondition(text string) (Breakpoint, error) {
 	p := conditionParser{
-		r,
-		conditionWord.FindAllString(text, -1), Breakpoint{Condition: strings.TrimSpace(text)}, term{},
+		Recording: r, words: conditionWord.FindAllString(text, -1), Breakpoint: Breakpoint{Condition: strings.TrimSpace(text)},
 	}
 	for len(p.words) > 0 {
 		if strings.EqualFold(p.words[0], "and") {
@@ -118,7 +117,7 @@ func (p *conditionParser) term() (test, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.latest = (term{subject: subject})
+	p.latest = term{subject: subject}
 	if subject == "gauge" {
 		return p.gaugeTerm()
 	}

@@ -125,18 +125,9 @@ func (l *Lesson) find(ctx context.Context, r *debugger.Recording, index int) (be
 		if s.until.Value == "" && s.panel == Compare {
 			step = r.Len()
 		}
-		for _, condition := range list(s.until.Value, ";") {
-			switch strings.ToLower(condition) {
-			case "start":
-				step = r.Start()
-			case "end":
-				step = r.Len()
-			default:
-				step, err = r.Find(ctx, condition, step)
-			}
-			if err != nil {
-				return 0, 0, l.errorAt(s.until.Line, err)
-			}
+		step, err = r.FindInTurn(ctx, s.until.Value, step)
+		if err != nil {
+			return 0, 0, l.errorAt(s.until.Line, err)
 		}
 	}
 	return before, step, nil

@@ -77,7 +77,7 @@ type moment struct {
 
 // fill puts the value of each {figure} in a text.
 func (m moment) fill(text string) (filled string, err error) {
-	filled = braces.ReplaceAllStringFunc(oneLine(text), func(found string) string {
+	filled = braces.ReplaceAllStringFunc(input.OneLine(text), func(found string) string {
 		switch found {
 		case "{{", "}}":
 			return found[:1]
@@ -85,7 +85,7 @@ func (m moment) fill(text string) (filled string, err error) {
 			err = cmp.Or(err, fmt.Errorf("a %s has no partner; write it twice to show one", found))
 			return ""
 		}
-		f, wrong := m.evaluate(oneLine(found[1 : len(found)-1]))
+		f, wrong := m.evaluate(input.OneLine(found[1 : len(found)-1]))
 		if wrong != nil && err == nil {
 			err = fmt.Errorf("%s: %w", input.Quote(found), wrong)
 		}
@@ -116,11 +116,11 @@ func (m moment) verify(claims string) error {
 }
 
 func (m moment) operands(leftText, rightText string) (left, right figure, err error) {
-	left, err = m.evaluate(oneLine(leftText))
+	left, err = m.evaluate(input.OneLine(leftText))
 	if err != nil {
 		return left, right, err
 	}
-	right, err = m.evaluate(oneLine(rightText))
+	right, err = m.evaluate(input.OneLine(rightText))
 	for _, side := range []figure{left, right} {
 		if err == nil && math.IsNaN(side.amount) {
 			err = fmt.Errorf("%s is no number or time", input.Quote(side.text))

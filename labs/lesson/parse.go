@@ -128,8 +128,8 @@ func (l *Lesson) readTop(table input.Table) error {
 			input.Quote(format.Value))
 	}
 	fields, err := l.fields(table, topKeys, "title")
-	l.Title, l.Summary = oneLine(fields["title"].Value), oneLine(fields["summary"].Value)
-	l.Reference = oneLine(fields["reference"].Value)
+	l.Title, l.Summary = input.OneLine(fields["title"].Value), input.OneLine(fields["summary"].Value)
+	l.Reference = input.OneLine(fields["reference"].Value)
 	return err
 }
 
@@ -159,7 +159,7 @@ func (l *Lesson) readStop(table input.Table) error {
 		return err
 	}
 	s := &stop{
-		title: oneLine(fields["title"].Value), line: table.Line, run: l.runs[0], rank: trace.None, element: trace.None,
+		title: input.OneLine(fields["title"].Value), line: table.Line, run: l.runs[0], rank: trace.None, element: trace.None,
 		until: fields["until"], text: fields["text"], question: fields["question"], check: fields["check"],
 		programs: fields["programs"], vary: fields["vary"], measure: fields["measure"],
 	}
@@ -250,13 +250,10 @@ func parseSwitch(text string) (bool, error) {
 	return text == "true", err
 }
 
-// oneLine lets an author break and indent a text anywhere.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // list splits a text at any of some separators, and drops empty items.
 func list(text, separators string) (items []string) {
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-		if words := oneLine(item); words != "" {
+		if words := input.OneLine(item); words != "" {
 			items = append(items, words)
 		}
 	}

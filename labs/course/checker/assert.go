@@ -32,21 +32,8 @@ func (s *Suite) expect(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.V
 	var holds starlark.Value
 	var expected, got, hint string
 	about := s.latest
-	if err := starlark.UnpackArgs(
-		"expect",
-		args,
-		kwargs,
-		"condition",
-		&holds,
-		"expected",
-		&expected,
-		"got",
-		&got,
-		"hint?",
-		&hint,
-		"run?",
-		&about,
-	); err != nil {
+	if err := starlark.UnpackArgs("expect", args, kwargs,
+		"condition", &holds, "expected", &expected, "got", &got, "hint?", &hint, "run?", &about); err != nil {
 		return nil, err
 	}
 	if holds.Truth() {

@@ -56,7 +56,7 @@ type Failure struct {
 	// Kind is that of the run's finding, if it had one.
 	Kind  string `json:"kind,omitempty"`
 	Lines []Line `json:"lines,omitempty"`
-	// Printed is the end of what the ranks printed.
+	// Printed is the start of what the ranks printed.
 	Printed []string `json:"printed,omitempty"`
 	// Scenario reproduces the failure, and Replay is the command that opens it in the debugger.
 	Scenario *scenario.Scenario `json:"scenario,omitempty"`

@@ -215,16 +215,12 @@ func (r *run) event(log *trace.Log, step trace.Step, e *trace.Event) starlark.Va
 		place = *e.Place
 	}
 	fields := starlark.StringDict{
-		"step": integer(
-			step,
-		),
-		"rank": integer(e.Rank),
-		"peer": integer(e.Peer),
-		"tag":  integer(e.Tag),
-		"size": integer(e.Size),
-		"at_ns": r.since(
-			e.At,
-		),
+		"step":   integer(step),
+		"rank":   integer(e.Rank),
+		"peer":   integer(e.Peer),
+		"tag":    integer(e.Tag),
+		"size":   integer(e.Size),
+		"at_ns":  r.since(e.At),
 		"end_ns": r.since(e.End),
 		"text":   starlark.String(e.Text),
 		"reason": starlark.String(e.Reason.String()),

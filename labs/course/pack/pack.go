@@ -1,6 +1,6 @@
 // Package pack reads a folder of labs. A lab is Markdown, TOML and Starlark, and perhaps a Program in C, C++ or Python.
 //
-// A Pack lists Labs, and a Lab holds its texts as Files. Lab.For fills in one student's variants, and Lab.HandedOut
+// A Pack lists Labs, and a Lab holds its texts as Files. Lab.For fills in one student's variants, and Pack.HandedOut
 // leaves out what only the instructor may see. A Solution has the right answer, and the Wrong ones that the checks
 // must catch.
 package pack
