@@ -33,7 +33,7 @@ func Nearest(name string, known []string) string {
 
 // Unknown refuses a name, with the nearest known one or else a short list of them all.
 func Unknown(what, name string, known []string) error {
-	const longestList = 16
+	const longestList = 32 // The commands and the labs fit, which `lab list` does not show.
 	refusal := fmt.Sprintf("unknown %s %s", what, Quote(name))
 	switch nearest := Nearest(name, known); {
 	case nearest != "":

@@ -9,10 +9,14 @@ import (
 	"testing/iotest"
 )
 
-func TestAPastedSpaceIsNamed(t *testing.T) {
-	_, err := Tables("m.toml", "a = 1\nb =\u00a0\"x\"\n")
-	if err == nil || !strings.HasPrefix(err.Error(), "m.toml:2: this line has a non-breaking") {
-		t.Errorf("got %v", err)
+func TestWhatPastingLeavesIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"a = 1\nb =\u00a0\"x\"\n": "m.toml:2: this line has a non-breaking",
+		"```toml\na = 1\n```\n":   "m.toml:1: this line is a Markdown fence",
+	} {
+		if _, err := Tables("m.toml", text); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 

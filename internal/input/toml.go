@@ -69,6 +69,8 @@ func TOMLError(file, text string, err error) error {
 		value = strings.TrimSpace(value)
 		space := strings.IndexFunc(lines[line-1], isOddSpace)
 		switch {
+		case strings.HasPrefix(lines[line-1], "```"):
+			message = "this line is a Markdown fence, as text pasted from a page has; delete it"
 		case space >= 0 && !strings.Contains(lines[line-1][:space], `"`):
 			message = "this line has a non-breaking or other special space, as text pasted from a page does; type a plain one"
 		case err == nil && value != "" && toml.Unmarshal([]byte("key="+value), new(map[string]any)) != nil:

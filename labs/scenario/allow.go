@@ -23,6 +23,7 @@ var impassable = map[trace.FindingKind]string{
 	trace.Crash:              "the rank has ended",
 	trace.ScriptError:        "the rank has ended",
 	trace.Limit:              "the finding names the flag that raises it",
+	trace.Unsupported:        "lab has no result for the call to go on with",
 	trace.NeedsBuffering:     "it is the verdict of lab explore, and lab run does not look for it",
 	trace.OrderDependent:     "it is the verdict of lab explore, and lab run does not look for it",
 	trace.WrongResult:        "it is the verdict on a run's result",

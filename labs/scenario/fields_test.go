@@ -3,6 +3,7 @@ package scenario
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -29,5 +30,12 @@ func TestOnlyTheCommandLineReachesTheCompiler(t *testing.T) {
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives %+v, %v", program, got, err)
 		}
+	}
+}
+
+func TestAllowSaysWhyItCannotPassAnUnsupportedCall(t *testing.T) {
+	_, err := Scenario{Allow: []string{"unsupported"}}.AllowedKinds()
+	if err == nil || !strings.Contains(err.Error(), "cannot run past unsupported") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -93,3 +93,13 @@ func TestALabInCKeepsItsAnswersToItself(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnknownLabIsAnsweredWithTheLabs(t *testing.T) {
+	p, err := Open("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := p.Find("zzzzzzzz"); err == nil || !strings.Contains(err.Error(), p.Labs[len(p.Labs)-1].ID) {
+		t.Errorf("got %v", err)
+	}
+}
