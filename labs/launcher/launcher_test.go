@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -42,4 +43,15 @@ func TestALabelledLineIsOneRanks(t *testing.T) {
 			t.Errorf("got %q, want %q", text.String(), want)
 		}
 	}
+}
+
+func FuzzTheProgramIsTheEndOfTheLine(f *testing.F) {
+	f.Add("-np 4 --map-by ppr:2:node -genv A=1 -x B=2 --mca a b --seed 3 -- ./a.out -n 2")
+	f.Fuzz(func(t *testing.T, line string) {
+		words := strings.Fields(line)
+		c, err := Parse(slices.Clone(words), func(flag string) bool { return flag == "--seed" })
+		if err == nil && (len(c.Program) > len(words) || !slices.Equal(c.Program, words[len(words)-len(c.Program):])) {
+			t.Errorf("the program is %q", c.Program)
+		}
+	})
 }

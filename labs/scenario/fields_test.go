@@ -39,3 +39,31 @@ func TestAllowSaysWhyItCannotPassAnUnsupportedCall(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func FuzzAddressesSurviveBeingWritten(f *testing.F) {
+	f.Add("program=bcast/auto&n=8&p=size=1KiB&set=noise=25us@1kHz&seed=7&timing-only=true&arg=a+b&arg=")
+	f.Fuzz(func(t *testing.T, address string) {
+		s, err := ParseAddress(address, Scenario{})
+		if err != nil {
+			return
+		}
+		again, err := ParseAddress(s.Address(), Scenario{})
+		if err != nil || again.Command("run") != s.Command("run") {
+			t.Errorf("%s became %s, %v", s.Command("run"), again.Command("run"), err)
+		}
+	})
+}
+
+func FuzzOrdersSurviveBeingWritten(f *testing.F) {
+	f.Add("u-2.1-d5.1")
+	f.Add("s7")
+	f.Fuzz(func(t *testing.T, id string) {
+		order, err := ParseOrder(id)
+		if err != nil {
+			return
+		}
+		if again, err := ParseOrder(order.String()); err != nil || again.String() != order.String() {
+			t.Errorf("%v became %v, %v", order, again, err)
+		}
+	})
+}
