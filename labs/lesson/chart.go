@@ -54,12 +54,9 @@ func runSweep(ctx context.Context, base scenario.Scenario, programs, vary []stri
 	if programs == nil {
 		programs = []string{base.Program}
 	}
-	s, err := sweep.New(base, programs, vary)
+	s, err := sweep.NewAtMost(MaxPoints, base, programs, vary)
 	if err != nil {
 		return nil, err
-	}
-	if len(s.Points) > MaxPoints {
-		return nil, fmt.Errorf("the limit for a lesson's chart is %d points, and this has %d", MaxPoints, len(s.Points))
 	}
 	// The chart's subtitle tells what all its points share.
 	for _, axis := range s.Axes {

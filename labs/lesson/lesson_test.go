@@ -107,7 +107,7 @@ func TestAMistakeIsToldWithItsLine(t *testing.T) {
 		{"answer = 1", "answer = 3", "l.toml:13: a question needs an answer from 1 to 2"},
 		{"answer = 1", "answer = 1\nrank = 2", "l.toml:13: there is no rank 2"},
 		{`against = "one"`, "against = \"one\"\nshow = \"fabric\"", "l.toml:25: show: a stop takes only one of"},
-		{`against = "one"`, `vary = "size=1..300+1"`, "l.toml:24: the limit for a lesson's chart is 200 points"},
+		{`against = "one"`, `vary = "size=1..300+1"`, "l.toml:24: this sweep may have at most 200 points"},
 		{"time > one", "time < one", `l.toml:25: "time < one.time" does not hold: the sides are 33us and 11us`},
 		{`"pingpong"`, "\"stream\"\ntransport = \"rotating\"\nfault = \"flag-first\"", "l.toml:4: this run has a finding"},
 		{"[[stop]]", strings.Repeat("[[stop]]\ntitle = 'a'\ntext = 'b'\n", MaxStops) + "[[stop]]", "the limit is 100 stops"},

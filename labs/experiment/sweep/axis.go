@@ -83,7 +83,7 @@ func ParseAxis(text string, inBytes func(name string) bool) (Axis, error) {
 	for item := range strings.SplitSeq(list, ",") {
 		values, numeric, err := expand(strings.TrimSpace(item), scales)
 		if err == nil && len(axis.Values)+len(values) > MaxPoints {
-			err = errTooMany
+			err = tooMany(MaxPoints)
 		}
 		if err != nil {
 			return Axis{}, fmt.Errorf("--vary %s: %w", name, err)
@@ -155,7 +155,7 @@ func expandRange(from, rest string, scales []scale) ([]Value, error) {
 	case first > last:
 		return nil, fmt.Errorf("a range runs upwards; write %s", input.Quote(to+".."+from))
 	case linear && (last-first)/step >= MaxPoints:
-		return nil, errTooMany
+		return nil, tooMany(MaxPoints)
 	}
 	var values []Value
 	for n := first; n < last; n += step {

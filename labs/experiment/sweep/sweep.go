@@ -23,7 +23,7 @@ import (
 // MaxPoints bounds a sweep, so that a mistyped range is refused before it fills the memory.
 const MaxPoints = 200_000
 
-var errTooMany = fmt.Errorf("a sweep has at most %d points", MaxPoints)
+func tooMany(most int) error { return fmt.Errorf("this sweep may have at most %d points", most) }
 
 // Sweep is every program with every combination of the axes' values.
 type Sweep struct {
@@ -49,6 +49,11 @@ type Point struct {
 // New lays out a sweep over programs, which may be globs, and --vary lists. Its errors are bad usage.
 // A parameter goes to those programs that have it.
 func New(base scenario.Scenario, patterns, vary []string) (*Sweep, error) {
+	return NewAtMost(MaxPoints, base, patterns, vary)
+}
+
+// NewAtMost is New with a lower limit on the points.
+func NewAtMost(most int, base scenario.Scenario, patterns, vary []string) (*Sweep, error) {
 	s := &Sweep{Base: base}
 	var err error
 	s.Programs, err = match(patterns)
@@ -75,8 +80,11 @@ func New(base scenario.Scenario, patterns, vary []string) (*Sweep, error) {
 			return nil, err
 		}
 		s.Axes, rows = append(s.Axes, axis), rows*len(axis.Values)
-		if rows*len(starts) > MaxPoints {
-			return nil, errTooMany
+		if rows*len(starts) > most {
+			return nil, tooMany(most)
+		}
+		if err := checkValues(axis, starts); err != nil {
+			return nil, err
 		}
 	}
 	for row := range rows {
@@ -176,14 +184,18 @@ func (s *Sweep) parseAxis(text string, starts []scenario.Scenario) (Axis, error)
 	case slices.Contains([]string{"program", "algorithm"}, strings.ToLower(axis.Name)):
 		return axis, fmt.Errorf("--vary %s: name the programs as the sweep's arguments", axis.Name)
 	}
+	return axis, nil
+}
+
+func checkValues(axis Axis, starts []scenario.Scenario) error {
 	takesAxis := func(start scenario.Scenario) bool { return takes(start.Loaded, axis.Name) }
 	sample := starts[max(slices.IndexFunc(starts, takesAxis), 0)]
 	for _, value := range axis.Values {
 		if err := check(sample, axis.Name, value.Text); err != nil {
-			return axis, fmt.Errorf("--vary %s: %w", axis.Name, err)
+			return fmt.Errorf("--vary %s: %w", axis.Name, err)
 		}
 	}
-	return axis, nil
+	return nil
 }
 
 // check refuses a value that cannot be read. One that only some points cannot use is left for those to report.
