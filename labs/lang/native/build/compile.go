@@ -117,7 +117,8 @@ func Compile(sources, flags []string, library Library) (string, error) {
 		text = []byte(time.Now().String())
 	}
 	input.NoteRead(includedFiles(text)...)
-	key := fmt.Sprint(cc.identity(), arguments, linkerChoices(slices.Concat(cc, sources, flags)), string(text))
+	key := fmt.Sprint(cc.identity(), arguments, linkerFlags(), linkerChoices(slices.Concat(cc, sources, flags)),
+		string(text))
 	folder, err := cache.entry(key, func(folder string) ([]string, error) {
 		arguments = append(arguments, filepath.Join(libraryFolder, "shim.o"), "-lm", "-ldl", linkerFlags(),
 			"-o", filepath.Join(folder, "program"))

@@ -54,6 +54,10 @@ func (s starter) fork(family []*process) {
 	from, theirOutput, outputErr := blockingPipe()
 	cmd := s.newCommand(theirInput, theirOutput)
 	cmd.Env = append(cmd.Env, fmt.Sprintf("FABRIC_LAB_FORKS=%d %d", len(family), firstFree+len(inherited())))
+	// Each rank would else look up the libraries' own references. But dlopen would then refuse what it usually takes.
+	if !s.command.Computation.OpensLibraries {
+		cmd.Env = append([]string{"LD_BIND_NOW=lab"}, cmd.Env...)
+	}
 	cmd.ExtraFiles = append(cmd.ExtraFiles, inherited()...)
 	for _, p := range family {
 		cmd.ExtraFiles = append(cmd.ExtraFiles, p.stdout, p.stderr, p.theirInput, p.theirOutput)

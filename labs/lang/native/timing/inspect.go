@@ -14,6 +14,8 @@ type Program struct {
 	Declares bool
 	// Plain is set if it links only the C, C++ and maths libraries, so that none of its code runs before lab's.
 	Plain bool
+	// OpensLibraries is set if it may load more as it runs.
+	OpensLibraries bool
 	// counter is the address of the counters in the executable, or 0.
 	counter int64
 	// uncounted says what the counters would miss, and completes "because ...".
@@ -39,8 +41,11 @@ func Inspect(executable string) Program {
 	}
 	defer func() { _ = file.Close() }()  // It was only read.
 	imported, _ := file.DynamicSymbols() // A static executable has none.
-	declaring := func(s elf.Symbol) bool { return s.Name == "lab_compute" }
-	p := Program{Declares: file.Section(".lab_declares") != nil || slices.ContainsFunc(imported, declaring)}
+	imports := func(name string) bool {
+		return slices.ContainsFunc(imported, func(s elf.Symbol) bool { return s.Name == name })
+	}
+	p := Program{Declares: file.Section(".lab_declares") != nil || imports("lab_compute")}
+	p.OpensLibraries = imports("dlopen") || imports("dlmopen")
 	libraries, _ := file.ImportedLibraries()
 	others := slices.DeleteFunc(libraries, plainLibrary.MatchString)
 	p.Plain = len(others) == 0

@@ -79,6 +79,7 @@ static void on_exit_send_rest(void) {
 
 /* A child that kept the pipe open would hide the rank's end from lab. */
 static void on_fork(void) {
+  if (!process) return; /* The child is a rank. */
   close(TO_LAB);
   mailbox = MAP_FAILED;
 }
@@ -101,10 +102,11 @@ static void watch_lifeline(void) {
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
+TABLE char lab_signal_stack[128 << 10];
+
 static void catch_signals(void) {
-  static char stack[128 << 10];
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+  sigaltstack(&(stack_t){.ss_sp = lab_signal_stack, .ss_size = sizeof lab_signal_stack}, NULL);
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
     sigaction(faults[i], &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER}, NULL);
   sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_ONSTACK}, NULL);

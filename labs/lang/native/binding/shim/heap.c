@@ -6,12 +6,14 @@
 enum { BLOCKS_KEPT = 1 << 12 };
 
 /* Only the main thread keeps blocks. A later one may take the slot of an earlier, whose size is then unknown. */
-static struct block { const void *address; size_t size, usable; } blocks[BLOCKS_KEPT];
+TABLE struct block { const void *address; size_t size, usable; } lab_blocks[BLOCKS_KEPT];
 
-static struct block *slot_of(const void *address) { return &blocks[(uintptr_t)address / 16 % (BLOCKS_KEPT - 3)]; }
+static int any_kept;
+
+static struct block *slot_of(const void *address) { return &lab_blocks[(uintptr_t)address / 16 % (BLOCKS_KEPT - 3)]; }
 
 static void *remember(void *address, size_t size) {
-  if (address && pthread_equal(pthread_self(), main_thread)) *slot_of(address) = (struct block){address, size, malloc_usable_size(address)};
+  if (address && pthread_equal(pthread_self(), main_thread)) any_kept = 1, *slot_of(address) = (struct block){address, size, malloc_usable_size(address)};
   return address;
 }
 
@@ -23,10 +25,9 @@ static void *forget(void *address) {
 #ifdef LAB_SHARED
 #define __real_malloc malloc
 #define __real_calloc calloc
-#define __real_realloc realloc
 #define __real_free free
 #else
-void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t), __real_free(void *);
+void *__real_malloc(size_t), *__real_calloc(size_t, size_t), __real_free(void *);
 #endif
 void *__wrap_malloc(size_t size) { return remember(__real_malloc(size), size); }
 void *__wrap_calloc(size_t count, size_t size) { return remember(__real_calloc(count, size), count * size); }
@@ -36,7 +37,7 @@ void __wrap_free(void *address) { __real_free(forget(address)); }
 /* A library function such as getline may have grown the block unseen, which its usable size shows. */
 static int64_t room_at(const void *address) {
   struct block *block = slot_of(address);
-  return address && pthread_equal(pthread_self(), main_thread) && block->address == address && block->usable == malloc_usable_size((void *)address) ? (int64_t)block->size : -1;
+  return any_kept && address && pthread_equal(pthread_self(), main_thread) && block->address == address && block->usable == malloc_usable_size((void *)address) ? (int64_t)block->size : -1;
 }
 #else
 static int64_t room_at(const void *address) { return -1; }

@@ -39,11 +39,14 @@ enum { OWN_PROC_NULL = MPI_PROC_NULL };
 #undef MPI_PROC_NULL
 #define MPI_PROC_NULL (lab_own_values ? OWN_PROC_NULL : -1)
 
+/* The linker puts these tables after the small variables, which then share a page. A rank pays for each that it touches. */
+#define TABLE __attribute__((common, visibility("hidden")))
+
 struct header { uint32_t kind, words; uint64_t bytes; };
 struct site { const char *file, *function; int64_t line, buffers[4]; };
 struct bytes { char *data; size_t used, room; };
 
-static struct bytes out;
+static struct bytes in, out;
 static struct mailbox { volatile int64_t state; char batch[MAILBOX_SIZE - 8], stage[STAGE_SIZE]; } *mailbox = MAP_FAILED;
 static size_t whole; /* how much of out is complete frames */
 static int64_t max_seconds, max_memory, max_output, watched, mapped, requests;
@@ -62,12 +65,19 @@ static void report_accesses(void *caller);
 static int64_t access_count;
 static void answer_stack(void);
 
+/* The library's own blocks are none of heap.c's business. */
+#if defined __linux__ && !defined LAB_SHARED
+void *__real_realloc(void *, size_t);
+#else
+#define __real_realloc realloc
+#endif
+
 static char *grow(struct bytes *b, size_t size) {
   if (b->used + size > b->room) {
-    char *data = realloc(b->data, 2 * b->used + size + FIRST_PAGE);
+    char *data = __real_realloc(b->data, 2 * b->used + size + BLOCK);
     if (!data) end(OUT_OF_MEMORY, 0);
     b->data = data;
-    b->room = 2 * b->used + size + FIRST_PAGE;
+    b->room = 2 * b->used + size + BLOCK;
   }
   b->used += size;
   return b->data + b->used - size;
@@ -116,7 +126,6 @@ static void flush(void) {
 
 /* Returns lab's next batch, from its length on. It holds until the rank next flushes. */
 static const char *receive(void) {
-  static struct bytes in;
   uint64_t length = 0;
   size_t have = 0;
   for (in.used = 0, grow(&in, sizeof length); have < sizeof length + length;) {
