@@ -172,7 +172,8 @@ func pow(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) 
 		if err := MeterOf(thread).Charge(exponent.BigInt().BitLen() * (1 + words*words/64)); err != nil {
 			return nil, err
 		}
-		if power := new(big.Int).Exp(base.BigInt(), exponent.BigInt(), m.BigInt()); power != nil {
+		// Exp gives the wrong sign to an odd negative power of a negative base.
+		if power := new(big.Int).Exp(base.Mod(m).BigInt(), exponent.BigInt(), m.BigInt()); power != nil {
 			return starlark.MakeBigInt(power), nil
 		}
 		return nil, errors.New("pow: the base has no inverse for this modulus")
