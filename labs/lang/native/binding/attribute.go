@@ -83,21 +83,27 @@ func (table functionTable) defineAttributes(kind attributed) {
 	table.define(noun+"_set_attr", kind.parameter+", int keyval, void *value", local, func(c *call) {
 		handle, key := keyed(c, false)
 		c.attributes.Set(handle, key, int(c.take().value))
+		c.process.Forget()
 	})
 	table.define(noun+"_delete_attr", kind.parameter+", int keyval", local, func(c *call) {
 		c.attributes.Delete(keyed(c, true))
+		c.process.Forget()
 	})
-	table.define(noun+"_get_attr", kind.parameter+", int keyval, void *value, int *flag", local, func(c *call) {
+	table.define(noun+"_get_attr", kind.parameter+", int keyval, void *value, int *flag", local|steady, func(c *call) {
 		value, known, indirect := kind.take(c, int(c.named("keyval").value))
-		handle, key, pointer := c.arguments[0], c.int(), c.take()
+		handle, key := c.arguments[0], c.int()
 		switch {
 		case known && indirect:
 			value = c.addressOf(c.annotation(handle), key, value)
 		case !known && !mpi.IsPredefinedKey(key):
 			c.attributes.CheckKey(c.world, noun, key, true)
 			value, known = c.attributes.Get(handle, key)
+			if known {
+				c.giveSteady(value, truth(known))
+				return
+			}
 		}
-		if known {
+		if pointer := c.take(); known {
 			c.store(pointer, value)
 		}
 		c.give(truth(known))

@@ -9,6 +9,7 @@ import (
 
 // callBack runs a function of the program's, which is known by its role, and which must return MPI_SUCCESS.
 func (s *session) callBack(role string, function int64, arguments ...int64) {
+	s.process.Forget() // The call that is under way may have changed an attribute.
 	if code := s.process.Invoke(function, arguments...); code != 0 {
 		s.rank.Fail(trace.Finding{
 			Kind: trace.BadArgument, Hint: "a callback ends with `return MPI_SUCCESS`; any other code fails the call",

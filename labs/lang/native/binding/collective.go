@@ -41,6 +41,7 @@ const (
 	receiveMany  = "void *recvbuf, const int *recvcounts, const int *rdispls, MPI_Datatype recvtype, "
 	rooted       = "int root, "
 	attachBlock  = "attach(sendbuf, sendcount, size_of(sendtype))"
+	attachBlocks = "comm == MPI_COMM_WORLD && attach(sendbuf, sendcount, size_of(sendtype) * world_size)"
 )
 
 func typedBlocks(displacement string) string {
@@ -53,7 +54,8 @@ func (table functionTable) defineCollectives() {
 	table.defineCollective("Barrier", "", "1", func(*call, *mpi.Comm) plan {
 		return func(comm *mpi.Comm) { library.Barrier(comm) }
 	})
-	table.defineCollective("Bcast", "void *buf, int count, MPI_Datatype datatype, "+rooted, "1", bcast)
+	table.defineCollective("Bcast", "void *buf, int count, MPI_Datatype datatype, "+rooted,
+		"comm == MPI_COMM_WORLD && root == world_rank && "+attachBuffer, bcast)
 	table.defineCollective("Gather", sendBlock+receiveBlock+rooted, attachBlock, gather)
 	table.defineCollective("Gatherv", sendBlock+receiveMany+rooted, attachBlock, gatherv)
 	table.defineCollective("Scatter", sendBlock+receiveBlock+rooted, "1", scatter)
@@ -71,7 +73,7 @@ func (table functionTable) defineCollectives() {
 		recv := all.cut(c.outputFor(send, all.region))
 		return func(comm *mpi.Comm) { library.Allgatherv(comm, send, recv) }
 	})
-	table.defineCollective("Alltoall", sendBlock+receiveBlock, "1", func(c *call, comm *mpi.Comm) plan {
+	table.defineCollective("Alltoall", sendBlock+receiveBlock, attachBlocks, func(c *call, comm *mpi.Comm) plan {
 		out, in := c.triple(), c.triple()
 		c.checkBlocks(out, in, true)
 		send := c.inputOrInPlace(out, comm.Size(), true)

@@ -33,15 +33,6 @@ func (c *call) startDuplicate(comm *mpi.Comm, hints *mpi.Info) {
 	c.giveDuplicate(dup, hints)
 }
 
-// giveUnlessTold gives a number of the call's communicator. The shim has stored the world's, and gone on.
-func (c *call) giveUnlessTold(value int) {
-	if c.arguments[0] == commWorld {
-		c.pointer()
-	} else {
-		c.give(value)
-	}
-}
-
 // intercomm takes a communicator that must join two groups.
 func (c *call) intercomm() *mpi.Comm {
 	comm := c.comm()
@@ -51,20 +42,18 @@ func (c *call) intercomm() *mpi.Comm {
 
 func (table functionTable) defineCommunicators() {
 	const newComm = ", MPI_Comm *newcomm"
-	table.define("Comm_rank", "MPI_Comm comm, int *rank", local|noAnswer, func(c *call) {
-		c.giveUnlessTold(c.comm().Rank())
-	}).attach = "tell(comm, rank, world_rank)"
-	table.define("Comm_size", "MPI_Comm comm, int *size", local|noAnswer, func(c *call) {
-		c.giveUnlessTold(c.comm().Local().Size())
-	}).attach = "tell(comm, size, world_size)"
+	table.define("Comm_rank", "MPI_Comm comm, int *rank", local|steady, func(c *call) { c.giveSteady(c.comm().Rank()) })
+	table.define("Comm_size", "MPI_Comm comm, int *size", local|steady, func(c *call) {
+		c.giveSteady(c.comm().Local().Size())
+	})
 	table.define("Comm_group", "MPI_Comm comm, MPI_Group *group", local, func(c *call) {
 		c.giveGroup(c.comm().Local().Group(), nil)
 	})
 	table.define("Comm_compare", "MPI_Comm comm1, MPI_Comm comm2, int *result", local, func(c *call) {
 		c.give(int(c.comm().Compare(c.comm())))
 	})
-	table.define("Comm_test_inter", "MPI_Comm comm, int *flag", local, func(c *call) {
-		c.give(truth(c.comm().IsInter()))
+	table.define("Comm_test_inter", "MPI_Comm comm, int *flag", local|steady, func(c *call) {
+		c.giveSteady(truth(c.comm().IsInter()))
 	})
 	table.define("Comm_remote_size", "MPI_Comm comm, int *size", local, func(c *call) { c.give(c.intercomm().Size()) })
 	table.define("Comm_remote_group", "MPI_Comm comm, MPI_Group *group", local, func(c *call) {

@@ -21,6 +21,7 @@ func (table functionTable) defineEnvironment() {
 		c.mark()
 		c.attributes.Clear(commSelf)
 		c.attributes.Clear(commWorld)
+		c.process.Forget()
 		c.stage, c.finalized = afterFinalize, c.process.Place()
 	})
 	table.define("Abort", "MPI_Comm comm, int errorcode", anytime, func(c *call) { c.world.Abort(int(c.arguments[1])) })
@@ -77,6 +78,9 @@ func (c *call) initialize() {
 	}
 	c.stage, c.initialized, c.objects[commSelf] = running, c.process.Place(), mpi.Self(c.rank)
 	c.next += 2
+	// Nearly every program asks for these next.
+	c.remember("Comm_rank", []int64{commWorld}, c.world.Rank())
+	c.remember("Comm_size", []int64{commWorld}, c.world.Size())
 }
 
 func (c *call) duration() engine.Time {

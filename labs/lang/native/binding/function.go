@@ -35,6 +35,7 @@ const (
 	unlisted                   // the shim has its own stub
 	remote                     // it leaves the rank's own windows alone, unless it targets them
 	missing                    // it only refuses, and takes any arguments
+	steady                     // the shim may remember its results
 )
 
 // functionTable holds functions by their names, without "MPI_".

@@ -121,6 +121,9 @@ func free[T any](c *call, k kind) T {
 		c.refuse("free only what the program has made", "is given a predefined MPI_%s", kindNames[k])
 	}
 	c.attributes.Clear(handle.value)
+	if k != messageKind {
+		c.process.Forget()
+	}
 	delete(c.annotations, handle.value)
 	delete(c.objects, handle.value)
 	c.store(pointer, int(k.null()))

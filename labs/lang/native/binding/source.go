@@ -47,6 +47,9 @@ func (f *function) stub() string {
 		arguments += "(int64_t)" + name + ", "
 	}
 	result := fmt.Sprintf("finish((%s) && %d)", f.attach, f.traits&noAnswer)
+	if f.traits&steady != 0 {
+		result = "finish(" + f.recalling() + ")"
+	}
 	if f.traits&timer != 0 {
 		result = "as_double(" + result + ")"
 	}
@@ -87,7 +90,7 @@ var Header = sync.OnceValue(func() string {
 var Shim = sync.OnceValue(func() string {
 	var stubs []string
 	// They make one translation unit, in which each needs only those before it.
-	names := strings.Fields("link heap work serve script call clocks accesses local stack ending fork start")
+	names := strings.Fields("link heap work recall serve script call clocks accesses local stack ending fork start")
 	for _, name := range names {
 		text, _ := shimFiles.ReadFile("shim/" + name + ".c") // They are embedded.
 		stubs = append(stubs, string(text))

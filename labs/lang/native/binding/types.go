@@ -76,10 +76,9 @@ func (table functionTable) defineTypeQueries() {
 	for suffix, bounds := range map[string]string{
 		"": "MPI_Aint *lb, MPI_Aint *extent", "_x": "MPI_Count *lb, MPI_Count *extent",
 	} {
-		table.define("Type_get_extent"+suffix, "MPI_Datatype datatype, "+bounds, local, func(c *call) {
+		table.define("Type_get_extent"+suffix, "MPI_Datatype datatype, "+bounds, local|steady, func(c *call) {
 			t := c.datatype()
-			c.give(t.Lower)
-			c.give(t.Extent)
+			c.giveSteady(t.Lower, t.Extent)
 		})
 		table.define("Type_get_true_extent"+suffix, "MPI_Datatype datatype, "+bounds, local, func(c *call) {
 			span := datatype.Span(c.datatype().Runs)

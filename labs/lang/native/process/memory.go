@@ -83,6 +83,12 @@ func (s *Session) Watch(run datatype.Run, on bool) {
 	}
 }
 
+// Remember sends a wire.Remember.
+func (s *Session) Remember(entry [5]int64) { s.batch.Add(wire.Remember, nil, entry[:]...) }
+
+// Forget sends a wire.Forget.
+func (s *Session) Forget() { s.batch.Add(wire.Forget, nil) }
+
 // Allocate returns the address of zeros in the process.
 func (s *Session) Allocate(size int) int {
 	s.Reserve(size)

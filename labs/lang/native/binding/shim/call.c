@@ -48,26 +48,8 @@ static void begin(const char *name, void *caller, const int64_t *arguments, uint
   whole = out.used;
 }
 
-/* Sends memory along with the call, and returns whether lab then has all that it needs of it. */
-static int attach(const void *address, int64_t count, int64_t size) {
-  if (count == 0) return 1;
-  if ((intptr_t)address < FIRST_PAGE || count < 0 || count > BATCH_SIZE || size == 0 || count * size > BATCH_SIZE) return 0;
-  put_header(MEMORY, 1, count * size);
-  put(&address, sizeof address);
-  copy_guarded(grow(&out, count * size), address, count * size);
-  whole = out.used;
-  return 1;
-}
-
 /* The handle of a predefined datatype without gaps holds its size. */
 static int64_t size_of(MPI_Datatype datatype) { return datatype >> 16 == MPI_INT >> 16 ? datatype >> 8 & 0xff : 0; }
-
-/* The shim stores a rank's number and the size of the world itself, so that asking needs no answer. */
-static int tell(MPI_Comm comm, int *to, int value) {
-  if (comm != MPI_COMM_WORLD || (intptr_t)to < FIRST_PAGE) return 0;
-  copy_guarded(to, &value, sizeof value);
-  return 1;
-}
 
 /* The shim names requests itself, so that starting one needs no answer. */
 static int64_t new_request(MPI_Request *request) {

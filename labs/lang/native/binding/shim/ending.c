@@ -80,6 +80,7 @@ static void on_exit_send_rest(void) {
 /* A child that kept the pipe open would hide the rank's end from lab. */
 static void on_fork(void) {
   if (!process) return; /* The child is a rank. */
+  is_child = 1;
   close(TO_LAB);
   mailbox = MAP_FAILED;
 }

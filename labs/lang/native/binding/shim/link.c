@@ -26,7 +26,7 @@
 
 _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lab needs a 64-bit little-endian machine");
 
-enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE, DIRECTORY, INVOKE, STACK, MAP, UNMAP, TIMING, WATCH, STAGE, UNSTAGE };
+enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE, DIRECTORY, INVOKE, STACK, MAP, UNMAP, TIMING, WATCH, STAGE, UNSTAGE, REMEMBER, FORGET };
 enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
 enum { FROM_LAB = 3, TO_LAB, SHARED_FILE, LIFELINE, MAILBOX };
 enum { SHUT, OPEN, FULL, MAILBOX_SIZE = 256 << 10, STAGE_SIZE = 8 << 20 };
@@ -57,6 +57,7 @@ static int64_t started; /* the CPU nanoseconds that the process had used at its 
 /* Code addresses are those in the executable's file, wherever it was loaded. */
 static uintptr_t load_bias;
 static pid_t process;
+static int is_child; /* of the rank's */
 static pthread_t main_thread;
 
 static void end(int64_t cause, int64_t detail);
@@ -94,6 +95,17 @@ static void copy_guarded(void *to, const void *from, size_t size) {
   copying = 1;
   memcpy(to, from, size);
   copying = 0;
+}
+
+/* Sends memory along with the call, and returns whether lab then has all that it needs of it. */
+static int attach(const void *address, int64_t count, int64_t size) {
+  if (count == 0) return 1;
+  if ((intptr_t)address < FIRST_PAGE || count < 0 || count > BATCH_SIZE || size == 0 || count * size > BATCH_SIZE) return 0;
+  put_header(MEMORY, 1, count * size);
+  put(&address, sizeof address);
+  copy_guarded(grow(&out, count * size), address, count * size);
+  whole = out.used;
+  return 1;
 }
 
 /* lab has gone. Merely exiting would leave the rank's children behind. */

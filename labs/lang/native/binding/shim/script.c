@@ -41,7 +41,7 @@ static const struct script_site *known_site(void) {
 }
 
 static const struct script_site *script_site(void) {
-  if (!locator || getpid() != process) return NULL;
+  if (!locator || is_child) return NULL;
   const struct script_site *site = interpreter ? known_site() : NULL;
   return site ? site : locator(watched);
 }

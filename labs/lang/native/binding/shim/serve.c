@@ -96,6 +96,12 @@ static int64_t serve(void) {
       case WATCH:
         watch(word(words, 0), word(words, 1), word(words, 2));
         break;
+      case REMEMBER:
+        remember_call(words);
+        break;
+      case FORGET:
+        remembered_count = 0;
+        break;
       case RESUME:
         return word(words, 0);
       case READ:

@@ -73,6 +73,10 @@ const (
 	Stage
 	// Unstage is the same the other way.
 	Unstage
+	// Remember has a number for a function, two arguments, and two results that the rank may from then on store itself.
+	Remember
+	// Forget takes all of those back.
+	Forget
 )
 
 // MaxInvoked is the most arguments that a callback has.

@@ -36,6 +36,40 @@ static int query(void *state, MPI_Status *status) {
 static int release(void *state) { return puts(state) < 0; }
 static int cancel(void *state, int complete) { return printf("cancelled %d\n", complete) < 0; }
 
+static int show_other(MPI_Comm comm, int key, void *value, void *other) {
+  int flag;
+  MPI_Comm_get_attr(MPI_COMM_WORLD, *(int *)other, &value, &flag);
+  printf("meanwhile %ld\n", flag ? (long)value : -1);
+  return MPI_SUCCESS;
+}
+
+/* Answers that are asked for again and again change when they should. */
+static void repeated(void) {
+  int key, watcher, flag, size;
+  void *value;
+  MPI_Aint lower, extent;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, show_other, &watcher, &key);
+  for (long round = 1; round < 25; round++) {
+    MPI_Datatype type;
+    MPI_Comm comm;
+    MPI_Type_contiguous(round, MPI_INT, &type);
+    MPI_Comm_dup(round % 2 ? MPI_COMM_SELF : MPI_COMM_WORLD, &comm);
+    MPI_Comm_set_attr(comm, watcher, NULL);
+    for (int again = 0; again < 6; again++) {
+      if (again % 4 == 0) MPI_Comm_set_attr(MPI_COMM_WORLD, key, (void *)((round << 32) + again));
+      if (again == 2) MPI_Comm_delete_attr(MPI_COMM_WORLD, key);
+      MPI_Comm_get_attr(MPI_COMM_WORLD, key, &value, &flag);
+      MPI_Type_get_extent(again % 3 ? type : MPI_DOUBLE, &lower, &extent);
+      MPI_Comm_size(comm, &size);
+      printf("%d %ld %ld %ld %d\n", flag, flag ? (long)value : 0, (long)lower, (long)extent, size);
+      value = NULL, lower = extent = size = flag = -1;
+    }
+    if (round % 5 == 0) MPI_Type_free(&type), MPI_Comm_free(&comm);
+    else MPI_Comm_delete_attr(comm, watcher);
+  }
+}
+
 static void attributes(void) {
   int key, other, flag, step = 10, *flavor;
   intptr_t value;
@@ -123,6 +157,6 @@ static void generalized(void) {
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
-  attributes(), errors(), hints(), generalized();
+  repeated(), attributes(), errors(), hints(), generalized();
   return MPI_Finalize();
 }
