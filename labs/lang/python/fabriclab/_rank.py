@@ -7,6 +7,7 @@ import atexit
 import builtins
 import ctypes
 import faulthandler
+import gc
 import os
 import sys
 from types import ModuleType
@@ -20,11 +21,15 @@ TO_LAB = 4  # the descriptor on which the shim writes
 
 def import_early(names: str) -> None:
     """Import libraries that the script is going to, while all ranks can do so at once."""
+    gc.disable()
     for name in names.split():
         try:
             __import__(name)
         except Exception:  # The script's own import will say so, with its line.
             pass
+    # The libraries are there to stay, and collecting would search them again and again.
+    gc.freeze()
+    gc.enable()
 
 
 def connect(path: str, script: str) -> ctypes.CDLL:
