@@ -86,8 +86,14 @@ func (v *vectors) start(name string, b fabric.Buffer, input []fabric.Stretch) {
 		v.gauges[name] = v.rank.Declare(trace.GaugeInfo{Name: name, Kind: trace.Vector})
 	}
 	gauge, lineage := v.gauges[name], b.Trace()
+	var drawn []fabric.Stretch
 	lineage.Changed = func(move fabric.Move, brought []fabric.Stretch) {
-		update := trace.Update{Value: b.Size(), Clear: true, Put: v.cells(lineage.Stretches)}
+		// The trace keeps every cell that it is given, so it gets only those that differ.
+		update := trace.Update{Value: b.Size(), Clear: drawn == nil, Put: v.cells(notIn(drawn, lineage.Stretches))}
+		for _, gone := range notIn(lineage.Stretches, drawn) {
+			update.Remove = append(update.Remove, gone.From)
+		}
+		drawn = lineage.Stretches
 		gauge.UpdateAtLine(update, "Rank %d %s.", id, v.tell(move, brought, name))
 	}
 	lineage.Spawned = func(scratch fabric.Buffer) {
@@ -98,6 +104,19 @@ func (v *vectors) start(name string, b fabric.Buffer, input []fabric.Stretch) {
 		}
 	}
 	b.Mark(input)
+}
+
+// notIn returns the stretches that some others lack. Both are in order.
+func notIn(others, stretches []fabric.Stretch) (lacked []fabric.Stretch) {
+	for _, s := range stretches {
+		for len(others) > 0 && others[0].From < s.From {
+			others = others[1:]
+		}
+		if len(others) == 0 || others[0] != s {
+			lacked = append(lacked, s)
+		}
+	}
+	return lacked
 }
 
 func (v *vectors) cells(stretches []fabric.Stretch) []trace.Cell {
