@@ -23,6 +23,9 @@ var growths = []growth{
 	{"stream -p transport=fm -p iterations=%s", "2000", "20000", true},
 	{"redistribute/scheduled -n 16 -p length=%s", "1000000", "10000000", false},
 	{"fft/transpose -n 16 -p length=%s", "524288", "4194304", false},
+	{"traffic --machine slingshot -n 72 -p packets=%s", "50", "500", true},
+	{"allreduce/hierarchical --machine multicore --placement random -n %s", "400", "4000", true},
+	{"allreduce.c -n 16 -- %s", "20", "200", true},
 }
 
 var interfaces = []string{
@@ -36,6 +39,7 @@ const debugCommands = "goto end\nview\nback 1000\nview\nwhy\n"
 func (b *bench) printInterfaces(wanted *regexp.Regexp) error {
 	fmt.Println("\n| Arguments | `run --json` | `debug` | `--events` | `--svg` | `--trace` | `--html` |")
 	fmt.Println("|---|---|---|---|---|---|---|")
+	b.once(b.labCommand(b.program("allreduce.c") + " -- 1")...) // Compiling does not count.
 	for _, g := range growths {
 		name := fmt.Sprintf(g.arguments, g.small+"/"+g.large)
 		if !wanted.MatchString(name) {

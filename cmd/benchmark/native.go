@@ -11,7 +11,8 @@ import (
 // nativeWorkloads give lab and its peer the same file.
 func (b *bench) nativeWorkloads() []workload {
 	inC := func(name, target, source string, side int, arguments string) workload {
-		ours := fmt.Sprintf("%s --cflags -O2%s%dx%[3]d -- %s", b.program(source), torus, side, arguments)
+		const flags = "--cflags -O2 --collective allreduce/recursive-doubling --collective alltoall/pairwise" // as SMPI's
+		ours := fmt.Sprintf("%s %s%s%dx%[4]d -- %s", b.program(source), flags, torus, side, arguments)
 		return workload{name, "SMPI, same file", target, b.compiled(ours), b.smpi(source, side, arguments)}
 	}
 	inPython := func(name, script string) workload {
