@@ -18,7 +18,7 @@ func newSite() *cobra.Command {
 	}
 	packDir := cmd.Flags().String("pack", "", "take the labs from the pack in `DIR`, without solutions or hidden checks")
 	engineDir := cmd.Flags().String("engine", "",
-		"the `DIR` of lab.wasm and wasm_exec.js (default: beside lab, or built from the checkout)")
+		"the `DIR` of lab.wasm and wasm_exec.js, or a checkout to build them from (default: lab's own)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		exitOnInterrupt()
 		engine := func() (site.Engine, error) { return site.FindEngine(*engineDir, version(), cmd.ErrOrStderr()) }

@@ -92,15 +92,32 @@ func TestWriteReplacesOnlyASite(t *testing.T) {
 	}
 }
 
-func TestWithoutItsEngineLabSaysWhereToGetOne(t *testing.T) {
+func TestAnInstalledLabFindsItsCheckoutFromAnyFolder(t *testing.T) {
 	dir := t.TempDir()
 	check(os.WriteFile(filepath.Join(dir, "lab"), []byte(readFile(release())), 0o700))
 	alone := exec.Command("./lab", "site", "public")
-	alone.Dir = dir
-	if output, _ := alone.CombinedOutput(); !strings.Contains(string(output), "in every archive of this release") {
-		t.Errorf("lab site says %q", output)
+	alone.Dir, alone.Env = dir, []string{"PATH=" + dir}
+	output, _ := alone.CombinedOutput()
+	for _, want := range []string{"Building the engine from " + must(filepath.Abs("../..")), "needs Go on the PATH"} {
+		if !strings.Contains(string(output), want) {
+			t.Errorf("lab site says %q, without %q", output, want)
+		}
 	}
-	if _, err := FindEngine(scratch, "v9.9.9", io.Discard); err == nil || !strings.Contains(err.Error(), "same release") {
-		t.Errorf("with another release's engine: %v", err)
+}
+
+func TestAnEngineIsOfTheSameCommit(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(filepath.Join(dir, glueFile), "")
+	for _, c := range []struct {
+		engine, lab string
+		taken       bool
+	}{
+		{"v1.2.3", "v1.2.3", true}, {"v1.2.3+dirty", "v1.2.3", true}, {"v1.2.3", "v1.2.3+dirty", true},
+		{"v1.2.30", "v1.2.3", false}, {"v1.2.4+dirty", "v1.2.3+dirty", false},
+	} {
+		writeFile(filepath.Join(dir, moduleFile), "path\tfabriclab/cmd/wasm\nmod\tfabriclab\t"+c.engine+"\t\n")
+		if _, err := FindEngine(dir, c.lab, io.Discard); (err == nil) != c.taken {
+			t.Errorf("the engine %s, for lab %s: %v", c.engine, c.lab, err)
+		}
 	}
 }
