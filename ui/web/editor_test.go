@@ -195,6 +195,10 @@ func testEditorScrolling(t *testing.T, browser context.Context) {
 	page.await(box + `.scrollTop > 3000 && ` + box + `.scrollLeft > 500`)
 	page.await(`(({scrollTop, scrollLeft, scrollWidth, clientWidth}) =>
 		scrollTop + scrollLeft === 0 && scrollWidth === clientWidth)(` + codeArea + `)`)
+	page.awaitText(".rows .comment", "# end")
+	page.await(`((row, box) => row.bottom <= box.bottom && row.top - box.top + ` + box + `.scrollTop === 201 * 20 + 1)(
+		document.querySelector(".rows > :has(.comment)").getBoundingClientRect(), ` + box + `.getBoundingClientRect())`)
+	page.await(`document.querySelector(".rows").children.length < 120`)
 	page.picture("scrolled")
 	page.press("\r\r\rz")
 	page.await(codeArea + `.value.endsWith("# end\n\n\n\tz") && ` + box + `.scrollLeft === 0`)

@@ -1,11 +1,16 @@
 // The field in which a program is typed: a transparent textarea over the same text in colour.
 
-import { h, once, render } from "lab/dom.js";
+import { clamp, h, render } from "lab/dom.js";
 import { indent, lineStart, newLine, toggleComment, unindent, unindentCaret } from "lab/edits.js";
 import { coloured, tokenize } from "lab/highlight.js";
 
 /** @import { OpenFile } from "lab/documents.js" */
 /** @import { Draft } from "lab/edits.js" */
+
+/** A line's height in pixels, as in editor.css. */
+const LINE = 20;
+/** The lines in sight are coloured, and for scrolling at least this many on each side. */
+const SPARE_LINES = 20;
 
 const area = document.createElement("textarea");
 const rows = Object.assign(document.createElement("div"), { className: "rows", ariaHidden: "true" });
@@ -42,33 +47,38 @@ export function showCode(next, marked) {
 /** @param {boolean} [select] whether to set the selection, even if the text is the same */
 function paint(select = false) {
   if (!file) return;
-  const { name, draft } = file;
+  const { name, draft, scroll } = file;
   if (area.value !== draft.text || select) {
     area.value = draft.text;
     area.setSelectionRange(draft.start, draft.end);
   }
-  const picture = `${[...marks]} ${draft.text}`;
+  const count = Math.ceil(innerHeight / LINE) + 3 * SPARE_LINES;
+  const above = (Math.floor(scroll.top / LINE / SPARE_LINES) - 1) * SPARE_LINES;
+  const picture = `${above} ${count} ${[...marks]} ${draft.text}`;
   if (picture === painted) return;
   painted = picture;
-  const owner = file.stored ?? file;
+  const lines = draft.text.split("\n");
+  const first = clamp(above, 0, lines.length - count);
+  // A string may have begun on any line above.
+  const shown = tokenize(lines.slice(0, first + count).join("\n"), name).slice(first);
+  rows.style = `height:${LINE * lines.length}px;padding-top:${LINE * first}px;counter-reset:line ${first}`;
   render(
     rows,
-    tokenize(draft.text, name).map((tokens, index) => {
-      const mark = marks.get(index + 1) ?? "";
-      return once(owner, mark + JSON.stringify(tokens), () =>
-        h("div", { class: mark }, h("code", {}, coloured(tokens))),
-      );
-    }),
+    shown.map((tokens, index) => h("div", { class: marks.get(first + index + 1) }, h("code", {}, coloured(tokens)))),
+    h("div.widest", {}, h("code", {}, widest(lines))),
   );
+}
+
+/** It keeps the sheet as wide as the text, wherever that is scrolled to. @param {string[]} lines */
+function widest(lines) {
+  return lines.map((line) => line.replaceAll("\t", "    ")).reduce((a, b) => (b.length > a.length ? b : a));
 }
 
 /** The browser scrolls to the caret only for its own edits. */
 function revealCaret() {
   const { value, selectionEnd: at } = area;
-  const row = rows.children[value.slice(0, at).split("\n").length - 1];
-  const [inner, outer] = [row.getBoundingClientRect(), codeBox.getBoundingClientRect()];
-  codeBox.scrollTop += Math.min(inner.top - outer.top - inner.height, 0);
-  codeBox.scrollTop += Math.max(inner.bottom + inner.height - outer.top - codeBox.clientHeight, 0);
+  const top = LINE * (value.slice(0, at).split("\n").length - 1);
+  codeBox.scrollTop = clamp(codeBox.scrollTop, top + 2 * LINE - codeBox.clientHeight, top - LINE);
   if (!value.slice(lineStart(value, at), at).trim()) codeBox.scrollLeft = 0;
 }
 
@@ -152,4 +162,5 @@ area.addEventListener("scroll", () => {
 
 codeBox.addEventListener("scroll", () => {
   if (file) file.scroll = { left: codeBox.scrollLeft, top: codeBox.scrollTop };
+  paint();
 });
