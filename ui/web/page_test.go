@@ -31,7 +31,7 @@ func TestPage(t *testing.T) {
 		"five systems": testFiveSystems, "pointer": testPointer, "url": testURL, "form and comparison": testForm,
 		"class": testClass, "reconnect": testReconnect, "deadlock": testDeadlock, "export": testExport,
 		"long array": testLongArray, "rivals": testRivals, "answers": testAnswers, "charts": testCharts, "course": testCourse,
-		"link load": testLinkLoad, "back": testBack, "copied comparison": testCopiedComparison,
+		"link load": testLinkLoad, "credits": testCredits, "back": testBack, "copied comparison": testCopiedComparison,
 		"copied chart": testCopiedChart, "chart markers": testChartMarkers, "logp": testLogP,
 		"repair": testRepair, "new run": testNewRun, "link queue": testLinkQueue, "print and error": testPrintAndError,
 		"typed input": testTypedInput, "gallery": testGallery, "narrow": testNarrow, "backlog": testBacklog,
@@ -234,6 +234,15 @@ func testLongArray(t *testing.T, browser context.Context) {
 	page := newTab(t, browser, fmt.Sprint(s.URL, "#step=", s.debugger.Cursor().Recording.Len()))
 	page.awaitText(".array .caption", "source array, first ")
 	page.await(`((runs) => runs > 400 && runs <= 768)(document.querySelectorAll(".strip .run").length)`)
+}
+
+func testCredits(t *testing.T, browser context.Context) {
+	jam := scenario.Scenario{Program: "traffic", Topology: "mesh:4x4", Set: []string{"switch_buffer=4"}, Params: []string{"packets=5"}}
+	page := newTab(t, browser, serve(t, jam, Options{}).URL+"#step=end&rank=5")
+	page.awaitText(".rank-card.selected .counter", "credits")
+	page.awaitCount(".rank-card", 1)
+	page.click(".others .who:nth-child(8)")
+	page.awaitText(".rank-card .rank", "7")
 }
 
 // testLinkLoad holds the page and its export to the report's figure, in a run with a set-up.

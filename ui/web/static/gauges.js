@@ -24,7 +24,7 @@ const MOST_NAMED = 2;
 /** @type {Record<string, (scene: Scene, gauges: Reading[]) => Content>} */
 const TABS = {
   Gauges: (scene, gauges) =>
-    gauges.every(({ kind }) => kind === "counter")
+    gauges.every(({ kind }) => kind === "counter") && !isPerLink(gauges)
       ? counterBoard(scene, gauges)
       : [ringKey(gauges), rankCards(scene, gauges)],
   Choice: rankingView,
@@ -32,6 +32,15 @@ const TABS = {
   Arrays: (scene, gauges) => (gauges[0].kind === "vector" ? vectorsView : arraysView)(scene, gauges),
   Queues: rankCards,
 };
+
+/**
+ * Whether each rank has names of its own, as for the switches' buffers. In a table, nearly every cell would be empty.
+ * @param {Reading[]} gauges
+ */
+function isPerLink(gauges) {
+  const names = new Set(gauges.map(({ name }) => name));
+  return names.size === gauges.length && new Set(gauges.map(({ rank }) => rank)).size > FEW_CARDS;
+}
 
 /** @type {Record<string, string>} */
 const PICTURES = { array: "Arrays", vector: "Arrays", butterfly: "Butterfly", plot: "Butterfly", ranking: "Choice" };
@@ -91,6 +100,10 @@ function rankCards(scene, gauges) {
   if (byRank.size > 2 && gauges.some(({ kind, group }) => kind === "ring" || (kind === "queue" && group))) {
     return pairCards(scene, byRank);
   }
+  if (isPerLink(gauges)) {
+    const rank = shownRank(scene, byRank);
+    return [h("div.cards.wide", {}, rankCard(scene, rank, byRank.get(rank) ?? [])), rankMenu(scene, byRank)];
+  }
   const ranks = [...byRank.keys()].filter(
     (rank) => byRank.size <= MOST_CARDS || Math.abs(rank - scene.state.view.selected) <= MOST_CARDS / 2,
   );
@@ -117,9 +130,8 @@ function peerOf({ name }) {
  * @param {Map<number, Reading[]>} byRank
  */
 function pairCards(scene, byRank) {
-  const { view } = scene.state;
   const ranks = [...byRank.keys()].toSorted((a, b) => a - b);
-  const rank = byRank.has(view.selected) ? view.selected : ranks[0];
+  const rank = shownRank(scene, byRank);
   const peer =
     (byRank.get(rank) ?? [])
       .toSorted((a, b) => b.changed - a.changed)
@@ -133,19 +145,31 @@ function pairCards(scene, byRank) {
       rankCard(scene, rank, byRank.get(rank) ?? [], peer),
       rankCard(scene, peer, byRank.get(peer) ?? [], rank),
     ),
-    h(
-      "div.others",
-      {},
-      "Show",
-      ranks.map((other) =>
+    rankMenu(scene, byRank),
+  ];
+}
+
+/** The selected rank, or if that has no gauges, the first that has. @param {Scene} scene @param {Map<number, Reading[]>} byRank */
+function shownRank({ state: { view } }, byRank) {
+  return byRank.has(view.selected) ? view.selected : Math.min(...byRank.keys());
+}
+
+/** @param {Scene} scene @param {Map<number, Reading[]>} byRank */
+function rankMenu({ state: { view } }, byRank) {
+  return h(
+    "div.others",
+    {},
+    "Show",
+    [...byRank.keys()]
+      .toSorted((a, b) => a - b)
+      .map((rank) =>
         h(
           "button.who",
-          { disabled: !steers(), onclick: () => void command(`rank ${other}`) },
-          rankChip(other, view.ranks[other].state),
+          { disabled: !steers(), onclick: () => void command(`rank ${rank}`) },
+          rankChip(rank, view.ranks[rank].state),
         ),
       ),
-    ),
-  ];
+  );
 }
 
 /** @param {Scene} scene @param {number} rank @param {Reading[]} gauges @param {number} [peer] whose rings are large */
