@@ -111,4 +111,29 @@ func (c *compareScreen) draw(area canvas.Area) {
 		}
 		drawCaption(box, caption)
 	}
+	if _, rest := body.SplitTop(2 * height); scenes[0].Path != nil && now.Path != nil {
+		drawChanges(rest, *scenes[0].Path, *now.Path)
+	}
+}
+
+// drawChanges sets two critical paths side by side, if there is room for all their causes.
+func drawChanges(area canvas.Area, earlier, now trace.Path) {
+	const columns, border = "%-14v %12v %12v %12v", 2
+	lines := []canvas.Line{canvas.Line{}.Addf(canvas.Bold, columns, "cause", "earlier", "now", "change")}
+	for reason := range trace.ReasonCount {
+		before, after := earlier.Split[reason], now.Split[reason]
+		style, change := canvas.Plain, ""
+		switch {
+		case before+after == 0:
+			continue
+		case after < before:
+			style, change = canvas.Green, "-"+(before-after).String()
+		case after > before:
+			style, change = canvas.Red, "+"+(after-before).String()
+		}
+		lines = append(lines, canvas.Line{}.Addf(style, columns, reason, before, after, change))
+	}
+	if box, _ := area.SplitTop(len(lines) + border); box.H == len(lines)+border {
+		drawBox(box, "The critical paths", false).Lines(lines)
+	}
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"fabriclab/labs/lesson"
@@ -148,7 +149,7 @@ func (a *app) drawScreen(area canvas.Area) {
 	}
 }
 
-// drawWithTimeline gives the timeline the rows that a stop's own pane can spare.
+// drawWithTimeline gives the timeline the rows that a stop's own pane can spare, and any more to the fabric and the source.
 func (a *app) drawWithTimeline(area canvas.Area) {
 	const heading, border, rowsForRank, enough = 3, 2, 4, 22
 	run, isRun := a.screen.(*runScreen)
@@ -164,6 +165,15 @@ func (a *app) drawWithTimeline(area canvas.Area) {
 		return
 	}
 	above, below := area.SplitTop(area.H - run.timeline.Height(ranks, spare) - border)
+	const leastBox = 8
+	needed := heading + run.pictures.Height(scene, above.H) + border
+	if run.focus == gaugesPane && len(scene.View.Findings) == 0 && above.H-needed >= leastBox {
+		var between canvas.Area
+		above, between = above.SplitTop(needed)
+		fabric, source := between.SplitLeft(between.W / 2)
+		run.drawPane(fabric, scene, fabricPane)
+		run.drawPane(source, scene, sourcePane)
+	}
 	run.draw(above)
 	run.drawPane(below, scene, timelinePane)
 }
@@ -226,9 +236,13 @@ func choiceLine(card *lesson.Card, index int) canvas.Line {
 // offerChoices lets the mouse answer, wherever the wrapping has put each choice.
 func (a *app) offerChoices(area canvas.Area, card *lesson.Card, lines []canvas.Line) {
 	for y, line := range lines {
-		for i, span := range line {
+		// A choice reaches as far as the next on its line.
+		end := area.W
+		for i, span := range slices.Backward(line) {
 			if span.Style&canvas.Reverse != 0 && card.Choices != nil {
-				area.Sub(line[:i].Width(), y, area.W, 1).OnClick(func() { a.press(strings.Trim(span.Text, "[]")) })
+				start := line[:i].Width()
+				area.Sub(start, y, end-start, 1).OnClick(func() { a.press(strings.Trim(span.Text, "[]")) })
+				end = start
 			}
 		}
 	}

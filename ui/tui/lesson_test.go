@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"fabriclab/labs/lesson"
+	"fabriclab/ui/tui/canvas"
 )
 
 var escapes = regexp.MustCompile("\x1b\\[[0-9;]*m")
@@ -81,4 +82,39 @@ func TestTheStudentLeavesALessonAndReturns(t *testing.T) {
 	o.shows(t, letter("1"), "3/", "✗ No, it is “It waits")
 	o.shows(t, tea.KeyMsg{Type: tea.KeyBackspace}, "2/")
 	o.shows(t, letter("2"), "✓ Right")
+}
+
+func TestAClickAnswersWithThatChoiceAlone(t *testing.T) {
+	o := openLesson(t, lesson.All()[0])
+	o.width = 160
+	o.shows(t, tea.KeyMsg{Type: tea.KeyEnter}, "[2]")
+	for y, row := range strings.Split(escapes.ReplaceAllString(o.View(), ""), "\n") {
+		if before, _, found := strings.Cut(row, "[2]"); found {
+			o.frame.Mouse(canvas.Click, canvas.Width(before)+5, y)
+		}
+	}
+	if moves := len(o.session.lines); moves != 1 {
+		t.Errorf("one click makes %d moves", moves)
+	}
+	o.shows(t, tea.KeyMsg{Type: tea.KeyCtrlL}, "✓ Right")
+}
+
+func TestALargeScreenShowsMoreBesideAStop(t *testing.T) {
+	o := openLesson(t, lesson.All()[0])
+	o.width, o.height = 160, 48
+	for _, c := range []struct {
+		lesson string
+		stop   int
+		wanted string
+	}{
+		{"collectives", 1, `(?s)4 Arrays.*│ +3 .*2 Fabric.*3 Source.*1 Timeline`},
+		{"collectives", 7, `(?s)4 Choice.*linear.*2 Fabric.*3 Source.*1 Timeline`},
+		{"rotating-buffers", 7, `NIC +23us +11us +-12us`},
+	} {
+		if err := o.session.player.Open(t.Context(), c.lesson, c.stop); err != nil {
+			t.Fatal(err)
+		}
+		o.finish()
+		o.matches(t, c.wanted)
+	}
 }

@@ -78,6 +78,24 @@ func (p *Pictures) Title(s *Scene) string {
 	return shown.name
 }
 
+// Height returns the rows, at most some number, that the picture in front can put to use.
+func (p *Pictures) Height(s *Scene, most int) int {
+	shown, _ := p.front(s)
+	rows := most
+	switch ranks := len(s.View.Ranks); {
+	case slices.Contains(shown.kinds, trace.Array):
+		rows = 2*ranks + 1
+	case slices.Contains(shown.kinds, trace.Ranking):
+		rows = 0
+		for _, ranking := range shown.readings(s) {
+			rows += 1 + len(ranking.Cells)
+		}
+	case shown.draw == nil && !slices.ContainsFunc(s.View.Gauges, isMechanism):
+		rows = max(3*ranks, roomyGauges)
+	}
+	return min(rows, most)
+}
+
 // Key implements Pane.
 func (p *Pictures) Key(key string, s *Scene) bool { return p.gauges.Key(key, s) }
 

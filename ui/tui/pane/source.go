@@ -173,7 +173,7 @@ func syntaxOf(comment, keywords string) func() *regexp.Regexp {
 }
 
 var (
-	starlarkSyntax   = syntaxOf(`#.*`, `def|elif|in|and|or|not|load`)
+	pythonSyntax     = syntaxOf(`#.*`, `def|elif|in|and|or|not|load|import|from|class|with`)
 	pseudocodeSyntax = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(#.*)|(".*")|^ *(if|else|for|repeat|unless|until|when|once)\b`)
 	})
@@ -184,8 +184,8 @@ func highlight(text, extension string) (line canvas.Line) {
 	const longest = 1000
 	text = strings.ReplaceAll(text[:min(len(text), longest)], "\t", "  ")
 	syntax, done := bracesSyntax, 0
-	if strings.EqualFold(extension, ".star") {
-		syntax = starlarkSyntax
+	if strings.EqualFold(extension, ".star") || strings.EqualFold(extension, ".py") {
+		syntax = pythonSyntax
 	} else if extension == trace.PseudocodeExtension {
 		syntax = pseudocodeSyntax
 	}
