@@ -53,8 +53,10 @@ type XY struct {
 
 // TimeAxis is an axis whose values are engine.Times.
 func TimeAxis(label string, log bool) Axis {
-	return Axis{Label: label, Log: log, Format: func(ps float64) string { return engine.Time(ps).String() }}
+	return Axis{Label: label, Log: log, Format: asTime}
 }
+
+func asTime(picoseconds float64) string { return engine.Time(picoseconds).String() }
 
 // Okabe and Ito's colours and two of Tol's, made for colour-blind readers.
 // Shapes repeat with another period, so 45 series differ.

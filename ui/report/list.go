@@ -73,8 +73,9 @@ func (l Listing) String() string {
 	for _, kind := range l.Topologies {
 		shapes = append(shapes, []string{kind.Example, kind.Summary})
 	}
-	return "Programs\n" + Table("  ",
-		programs) + "\nMachines\n" + Table("  ", machines) + "\nTopologies\n" + Table("  ", shapes) +
+	return "Programs\n" + Table("  ", programs) +
+		"\nMachines\n" + Table("  ", machines) +
+		"\nTopologies\n" + Table("  ", shapes) +
 		"\n" + Lessons() + "\n`lab list NAME` gives a program's parameters or a machine's figures.\n"
 }
 
@@ -103,6 +104,6 @@ func (l Listing) Describe(name string) (string, error) {
 		}
 		rows = append(rows, []string{param.Name, param.Default, help})
 	}
-	return p.Name + ": " + p.Summary + "; " + units.Count(p.Ranks,
-		"rank") + " by default\n\nParameters (-p NAME=VALUE)\n" + Table("  ", rows), nil
+	return p.Name + ": " + p.Summary + "; " + units.Count(p.Ranks, "rank") + " by default\n" +
+		"\nParameters (-p NAME=VALUE)\n" + Table("  ", rows), nil
 }

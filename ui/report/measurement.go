@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"fabriclab/engine"
 	"fabriclab/internal/input"
 	"fabriclab/internal/units"
 	"fabriclab/labs/experiment/measure"
@@ -28,8 +27,6 @@ func significant(value float64) string {
 func inUnit(unit string) func(float64) string {
 	return func(value float64) string { return significant(value) + unit }
 }
-
-func asTime(picoseconds float64) string { return engine.Time(picoseconds).String() }
 
 var measuredFigures = []measuredFigure{
 	{

@@ -11,12 +11,12 @@ import (
 	"unicode/utf8"
 
 	"fabriclab/engine"
-	"fabriclab/engine/trace"
 	"fabriclab/fabric/machine"
 	"fabriclab/fabric/topology"
 	"fabriclab/internal/input"
 	"fabriclab/internal/units"
 	"fabriclab/labs/scenario"
+	"fabriclab/ui/scene"
 )
 
 // Summary is the one screen that `lab run` prints.
@@ -87,8 +87,7 @@ func writeSetting(text *strings.Builder, result *scenario.Result) {
 		var figures []string
 		for _, key := range machine.Keys() {
 			name, ofLayer := strings.CutPrefix(key.Name, layer+"_")
-			if ofLayer && m.Get(key.Name) != key.Default &&
-				m.Get(key.Name) != "0ns" {
+			if ofLayer && m.Get(key.Name) != key.Default && m.Get(key.Name) != "0ns" {
 				figures = append(figures, name+"="+m.Get(key.Name))
 			}
 		}
@@ -126,7 +125,9 @@ func writeOutcome(text *strings.Builder, result *scenario.Result) {
 		field(text, "Time", "%v for %s", result.Time, traffic)
 	}
 	writeNodeTraffic(text, result)
-	writeBacklog(text, result.Backlog)
+	if result.Backlog != nil {
+		field(text, "Backlog", "%s", scene.TellBacklog(result.Backlog))
+	}
 	if result.Model > 0 && result.Status == scenario.OK {
 		field(text, "Model", "%v by %s; simulated is %+.1f%%", result.Model, result.Formula,
 			100*float64(result.Time-result.Model)/float64(result.Model))
@@ -175,18 +176,10 @@ func writeExplanation(text *strings.Builder, result *scenario.Result) {
 func writeCriticalPath(text *strings.Builder, result *scenario.Result) {
 	const barWidth = 40
 	path := result.CriticalPath()
-	split := path.Split
-	var reasons []trace.Reason
-	for reason := range trace.ReasonCount {
-		if split[reason] > 0 {
-			reasons = append(reasons, reason)
-		}
-	}
-	slices.SortStableFunc(reasons, func(a, b trace.Reason) int { return cmp.Compare(split[b], split[a]) })
 	text.WriteString("\nCritical path\n")
-	for _, reason := range reasons {
-		share := float64(split[reason]) / float64(result.Time)
-		fmt.Fprintf(text, "  %-14s%10v %3.0f%% %s\n", reason, split[reason], 100*share,
+	for _, part := range scene.LargestShares(path) {
+		share := float64(part.Time) / float64(result.Time)
+		fmt.Fprintf(text, "  %-14s%10v %3.0f%% %s\n", part.Reason, part.Time, 100*share,
 			strings.Repeat("█", max(int(share*barWidth+0.5), 1)))
 	}
 	if err := path.Err(); err != nil {

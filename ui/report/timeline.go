@@ -33,12 +33,7 @@ func writeTimeline(text *strings.Builder, result *scenario.Result) {
 		}
 		fmt.Fprintf(text, "%-*s", labelWidth, label)
 		for column := range columns {
-			bin := row.Lanes[trace.CPU][column]
-			for _, nic := range row.Lanes[trace.Out:] {
-				if bin.Busy < 0.5 && nic[column].Busy > 2*bin.Busy {
-					bin = nic[column]
-				}
-			}
+			bin := row.Busiest(column, trace.CPU, trace.Out, trace.In)
 			if bin.Busy == 0 {
 				text.WriteByte('.')
 				continue

@@ -64,23 +64,10 @@ func TraceEvents(w io.Writer, result *scenario.Result) error {
 	log := result.Log
 	t := &traceWriter{encoder: json.NewEncoder(w), out: w, log: log, tracks: map[track][]thread{}}
 	t.print(`{"displayTimeUnit":"ns","traceEvents":[` + "\n")
-	t.err = t.encoder.Encode(
-		traceEvent{Phase: "M", Name: "process_name", Process: t.fabric(), Args: map[string]any{"name": "fabric"}})
+	t.err = t.encoder.Encode(metadata(t.fabric(), 0, "process", "name", "fabric"))
 	for rank := range log.Ranks() {
-		t.write(
-			traceEvent{
-				Phase:   "M",
-				Name:    "process_name",
-				Process: rank + 1,
-				Args:    map[string]any{"name": fmt.Sprint("rank ", rank)},
-			},
-		)
-		t.write(
-			traceEvent{
-				Phase: "M",
-				Name:  "process_sort_index", Process: rank + 1, Args: map[string]any{"sort_index": rank},
-			},
-		)
+		t.write(metadata(rank+1, 0, "process", "name", fmt.Sprint("rank ", rank)))
+		t.write(metadata(rank+1, 0, "process", "sort_index", rank))
 		t.writeProgram(rank)
 	}
 	for step := trace.Step(1); step <= log.Len() && t.err == nil; step++ {
@@ -92,6 +79,13 @@ func TraceEvents(w io.Writer, result *scenario.Result) error {
 	}
 	t.print("]}\n")
 	return t.err
+}
+
+// metadata sets a property of a process or a thread.
+func metadata(process, thread int, of, property string, value any) traceEvent {
+	return traceEvent{
+		Phase: "M", Name: of + "_" + property, Process: process, Thread: thread, Args: map[string]any{property: value},
+	}
 }
 
 func (t *traceWriter) fabric() int { return t.log.Ranks() + 1 }
@@ -126,15 +120,7 @@ func (t *traceWriter) thread(on track, from, to int64) int {
 		// Thread numbers start above the processes', which Perfetto keeps in the same space.
 		i, threads = len(threads), append(threads, thread{id: t.fabric() + t.threads})
 		t.tracks[on] = threads
-		t.write(
-			traceEvent{
-				Phase:   "M",
-				Name:    "thread_name",
-				Process: on.process,
-				Thread:  threads[i].id,
-				Args:    map[string]any{"name": on.name},
-			},
-		)
+		t.write(metadata(on.process, threads[i].id, "thread", "name", on.name))
 	}
 	threads[i].free = to
 	return threads[i].id
@@ -236,12 +222,7 @@ func (t *traceWriter) writeStep(step trace.Step, e *trace.Event) {
 	case trace.Change:
 		if gauge := t.log.Gauge(e.Unit); !gauge.Kind.Pictured() {
 			value, _ := gauge.Value(step)
-			t.write(
-				traceEvent{
-					Phase: "C",
-					Name:  gauge.Name, Process: process, Time: at, Args: map[string]any{"value": value},
-				},
-			)
+			t.write(traceEvent{Phase: "C", Name: gauge.Name, Process: process, Time: at, Args: map[string]any{"value": value}})
 		}
 	case trace.Call:
 		instant(e.Signature())

@@ -41,7 +41,24 @@ var (
 // ReadMarkdown parses a handout. Any HTML in it stays text.
 func ReadMarkdown(markdown string) Prose {
 	source := []byte(markdown)
-	return prose(goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source)), source)
+	return prose(ParseMarkdown(source), source)
+}
+
+// ParseMarkdown reads the dialect of handouts and lessons, which has tables.
+func ParseMarkdown(source []byte) ast.Node {
+	return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+}
+
+// Words returns a text as it is read: with its escapes resolved, and a space for the end of its line.
+func Words(node *ast.Text, source []byte) string {
+	words := node.Value(source)
+	if !node.IsRaw() {
+		words = util.ResolveNumericReferences(util.ResolveEntityNames(util.UnescapePunctuations(words)))
+	}
+	if node.SoftLineBreak() || node.HardLineBreak() {
+		return string(words) + " "
+	}
+	return string(words)
 }
 
 func prose(node ast.Node, source []byte) Prose {
@@ -51,14 +68,7 @@ func prose(node ast.Node, source []byte) Prose {
 	}
 	switch node := node.(type) {
 	case *ast.Text:
-		words := node.Value(source)
-		if !node.IsRaw() {
-			words = util.ResolveNumericReferences(util.ResolveEntityNames(util.UnescapePunctuations(words)))
-		}
-		if node.SoftLineBreak() || node.HardLineBreak() {
-			return Prose{Text: string(words) + " "}
-		}
-		return Prose{Text: string(words)}
+		return Prose{Text: Words(node, source)}
 	case *ast.RawHTML:
 		return Prose{Text: string(node.Segments.Value(source))}
 	case *ast.AutoLink:

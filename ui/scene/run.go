@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -67,6 +68,21 @@ type Share struct {
 	Time   engine.Time  `json:"time_ns"`
 }
 
+func shares(path trace.Path) []Share {
+	list := []Share{}
+	for reason, spent := range path.Split {
+		if spent > 0 {
+			list = append(list, Share{trace.Reason(reason), spent})
+		}
+	}
+	return list
+}
+
+// LargestShares lists what a critical path spends its time on, the largest first.
+func LargestShares(path trace.Path) []Share {
+	return slices.SortedStableFunc(slices.Values(shares(path)), func(a, b Share) int { return cmp.Compare(b.Time, a.Time) })
+}
+
 // Summarize describes a run. Its result is nil while it goes on.
 func Summarize(r *debugger.Recording, result *scenario.Result) Summary {
 	plan := r.Plan
@@ -127,13 +143,8 @@ func conclude(result *scenario.Result, path trace.Path) *Outcome {
 	outcome := &Outcome{
 		Status: result.Status, Time: result.Time, Setup: result.Setup, Messages: result.Messages, Bytes: result.Bytes,
 		Verified: result.Verified != nil && *result.Verified, Model: result.Model, Formula: result.Formula,
-		Split: []Share{}, Tables: append([]program.Table{}, result.Tables...), Findings: result.Findings,
+		Split: shares(path), Tables: append([]program.Table{}, result.Tables...), Findings: result.Findings,
 		Backlog: TellBacklog(result.Backlog),
-	}
-	for reason, spent := range path.Split {
-		if spent > 0 {
-			outcome.Split = append(outcome.Split, Share{trace.Reason(reason), spent})
-		}
 	}
 	if nodes := result.Nodes; result.Plan.Machine.RanksPerNode > 1 {
 		outcome.Tables = append(outcome.Tables, program.Table{Title: "Traffic", Rows: [][]string{

@@ -21,6 +21,17 @@ type Row struct {
 	Lanes     [trace.LaneCount][]Bin
 }
 
+// Busiest returns a column's bin among some lanes. The first wins unless another is far busier.
+func (r Row) Busiest(column int, lanes ...trace.Lane) Bin {
+	bin := r.Lanes[lanes[0]][column]
+	for _, lane := range lanes[1:] {
+		if other := r.Lanes[lane][column]; bin.Busy < 0.5 && other.Busy > 2*bin.Busy {
+			bin = other
+		}
+	}
+	return bin
+}
+
 // Bin is one column of one lane.
 type Bin struct {
 	Busy   float32      // the share of the column's time, from 0 to 1

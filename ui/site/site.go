@@ -10,7 +10,6 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	"embed"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -157,10 +156,7 @@ const workerScript = "site/worker.js"
 // page points the index of lab web at the folder of assets, and adds the site's own module and its policy.
 func page(folder string, names []string, shown preview) string {
 	imports := `{"imports":{"lab/":"./` + folder + `/"}}`
-	digest := sha256.Sum256([]byte(imports))
-	policy := "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' 'sha256-" +
-		base64.StdEncoding.EncodeToString(digest[:]) + "'; worker-src blob:; " +
-		"style-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
+	policy := web.Policy(imports, "'wasm-unsafe-eval'") + "; worker-src blob:"
 	var changes []string
 	var scripts strings.Builder
 	for _, name := range names {

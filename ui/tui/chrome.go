@@ -65,8 +65,8 @@ func drawCaption(box canvas.Area, caption canvas.Line) {
 	if len(caption) > 0 {
 		last := &caption[len(caption)-1]
 		last.Text = strings.TrimRight(last.Text, " ")
-		box.Sub(1, box.H-1, box.W-2,
-			1).Line(1, 0, append(canvas.Styled(canvas.Plain, " "), caption...).Add(canvas.Plain, " "))
+		box.Sub(1, box.H-1, box.W-2, 1).
+			Line(1, 0, append(canvas.Styled(canvas.Plain, " "), caption...).Add(canvas.Plain, " "))
 	}
 }
 

@@ -91,14 +91,14 @@ func (h *home) hints() []hint {
 	return hints
 }
 
-func (h *home) choose(homeList, item int) {
-	h.focus, h.scroll, h.form, h.reading = homeList, canvas.Scroll{}, nil, false
+func (h *home) choose(list, item int) {
+	h.focus, h.scroll, h.form, h.reading = list, canvas.Scroll{}, nil, false
 	h.chosen[h.focus] = max(min(item, len(h.lists[h.focus].items())-1), 0)
 }
 
-func (h *home) turnTo(homeList int) {
-	homeList = (homeList + len(h.lists)) % len(h.lists)
-	h.choose(homeList, h.chosen[homeList])
+func (h *home) turnTo(list int) {
+	list = (list + len(h.lists)) % len(h.lists)
+	h.choose(list, h.chosen[list])
 }
 
 func (h *home) key(key string) {
@@ -198,7 +198,7 @@ func (h *home) draw(area canvas.Area) {
 	if h.reading {
 		detail = body
 	} else {
-		h.drawShelves(lists)
+		h.drawLists(lists)
 	}
 	if h.form != nil {
 		h.form.draw(detail)
@@ -208,7 +208,7 @@ func (h *home) draw(area canvas.Area) {
 	h.scroll.Draw(drawBox(detail, title, h.reading), lines)
 }
 
-func (h *home) drawShelves(lists canvas.Area) {
+func (h *home) drawLists(lists canvas.Area) {
 	lessons, rest := lists.SplitTop(len(h.lists[0].items()) + 2)
 	// The course's list grows when it has the focus, if it needs to.
 	courseRows := min(len(h.course.items())+2, rest.H/2)
@@ -217,11 +217,11 @@ func (h *home) drawShelves(lists canvas.Area) {
 	}
 	programs, labs := rest.SplitTop(rest.H - courseRows)
 	for i, box := range []canvas.Area{lessons, programs, labs} {
-		h.drawShelf(box, i)
+		h.drawList(box, i)
 	}
 }
 
-func (h *home) drawShelf(box canvas.Area, index int) {
+func (h *home) drawList(box canvas.Area, index int) {
 	items, focused := h.lists[index].items(), index == h.focus
 	inside := drawBox(box, fmt.Sprint(index+1, " ", h.lists[index].title()), focused && h.form == nil)
 	h.chosen[index] = max(min(h.chosen[index], len(items)-1), 0)
@@ -242,8 +242,8 @@ func (h *home) drawShelf(box canvas.Area, index int) {
 		})
 	}
 	if len(items) > inside.H {
-		box.Sub(0, 0, box.W-2,
-			box.H).Right(box.H-1, canvas.Line{}.Addf(canvas.Dim, " %d of %d ", h.chosen[index]+1, len(items)))
+		box.Sub(0, 0, box.W-2, box.H).
+			Right(box.H-1, canvas.Line{}.Addf(canvas.Dim, " %d of %d ", h.chosen[index]+1, len(items)))
 	}
 	box.OnWheel(func(turn int) { h.choose(index, h.chosen[index]+turn) })
 }

@@ -5,13 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	table "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
+	"fabriclab/ui/scene"
 	"fabriclab/ui/tui/canvas"
 )
 
@@ -19,20 +16,16 @@ import (
 type markdown []byte
 
 func (m markdown) lines(width int) []canvas.Line {
-	return m.blocks(m.parse(), width)
+	return m.blocks(scene.ParseMarkdown(m), width)
 }
 
 // line is for a text of one paragraph.
 func (m markdown) line(style canvas.Style) canvas.Line {
-	paragraph := m.parse().FirstChild()
+	paragraph := scene.ParseMarkdown(m).FirstChild()
 	if paragraph == nil || paragraph.Kind() != ast.KindParagraph {
 		return canvas.Styled(style, string(m))
 	}
 	return m.inline(paragraph, style)
-}
-
-func (m markdown) parse() ast.Node {
-	return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(m))
 }
 
 func (m markdown) blocks(parent ast.Node, width int) (lines []canvas.Line) {
@@ -121,14 +114,7 @@ func (m markdown) inline(parent ast.Node, style canvas.Style) (line canvas.Line)
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
-			words := node.Value(m)
-			if !node.IsRaw() {
-				words = util.ResolveEntityNames(util.UnescapePunctuations(words))
-			}
-			line = line.Add(style, strings.ReplaceAll(string(words), "\n", " "))
-			if node.SoftLineBreak() || node.HardLineBreak() {
-				line = line.Add(style, " ")
-			}
+			line = line.Add(style, strings.ReplaceAll(scene.Words(node, m), "\n", " "))
 		case *ast.CodeSpan:
 			line = append(line, m.inline(node, canvas.Green)...)
 		case *ast.AutoLink:

@@ -87,3 +87,11 @@ func TestMechanismsFitASmallScreen(t *testing.T) {
 	ring := scenario.Scenario{Program: "fft/binary-exchange", Ranks: 4, Params: []string{"transport=rotating"}}
 	small(t, ring, "goto end").matches(t, `╰─.*compute.*overhead.*copying.*polling.*╯`)
 }
+
+func TestAHandoutsEscapesAreResolved(t *testing.T) {
+	screen := canvas.New(7, 1)
+	screen.All().Lines(markdown(`&#8594; &lt; \*`).lines(20))
+	if drawn := screen.Render(new(canvas.Theme)); drawn != "→ < *  " {
+		t.Errorf("%q", drawn)
+	}
+}

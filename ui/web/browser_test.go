@@ -132,7 +132,7 @@ func (p tab) awaitColour(canvas, colour string) {
 func (p tab) click(selector string) {
 	p.Helper()
 	p.await(`document.querySelector(%q)`, selector)
-	// The page opens no run while it is still opening another, or reading its URL.
+	// The page opens no run while it is still opening another.
 	p.run(`const {store} = await import("lab/store.js");
 		while (store.navigating) await new Promise((next) => setTimeout(next, 10))`)
 	p.await(`document.querySelector(%q)?.dispatchEvent(new MouseEvent("click", {bubbles: true})) !== undefined`, selector)

@@ -105,7 +105,7 @@ func (s *Session) guardedSweep(request Request) (*sweep.Sweep, error) {
 	for _, text := range request.Vary {
 		axis, _ := sweep.ParseAxis(text, func(string) bool { return false }) // New reports what is malformed.
 		// Lower case and not folding, because that is how Scenario.With reads the name.
-		if name := strings.ToLower(axis.Name); name == "machine" {
+		if strings.ToLower(axis.Name) == "machine" {
 			for _, value := range axis.Values {
 				vetted = append(vetted, scenario.Scenario{Program: anyBuiltIn, Machine: value.Text})
 			}

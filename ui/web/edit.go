@@ -23,12 +23,12 @@ import (
 // scratchFolder begins the names of the programs that have no file.
 const scratchFolder = "new"
 
-func (c client) shelf(context.Context, Request) (Answer, error) {
-	shelf := &Shelf{Files: c.session.editable(), Examples: listExamples()}
-	if at := slices.IndexFunc(shelf.Files, c.session.inRun); at >= 0 {
-		shelf.OfRun = shelf.Files[at]
+func (c client) editable(context.Context, Request) (Answer, error) {
+	editable := &Editable{Files: c.session.editable(), Examples: listExamples()}
+	if at := slices.IndexFunc(editable.Files, c.session.inRun); at >= 0 {
+		editable.OfRun = editable.Files[at]
 	}
-	return Answer{Shelf: shelf}, nil
+	return Answer{Editable: editable}, nil
 }
 
 // onDocument refuses a file that is not the page's to edit, and otherwise acts on it as it is now.

@@ -14,7 +14,7 @@ import (
 type editAnswer struct {
 	Error, Created string
 	Document       Document
-	Shelf          Shelf
+	Editable       Editable
 }
 
 func (l line) edit(r Request) (answer editAnswer) {
@@ -90,7 +90,7 @@ func TestOnlyTheUsersScriptsAreEdited(t *testing.T) {
 	save(t, beside("other.star"), "x = 2\n")
 	s := serve(t, scenario.Scenario{Program: file}, Options{Course: directory})
 	page, viewer := dial(t, s.URL), dial(t, s.ViewURL)
-	for _, ask := range []string{"shelf", "read", "save", "create"} {
+	for _, ask := range []string{"editable", "read", "save", "create"} {
 		if got := viewer.edit(Request{Ask: ask, File: file}); got.Error != "this link is view-only" {
 			t.Errorf("a viewer's %s: %+v", ask, got)
 		}
@@ -115,7 +115,7 @@ func TestOnlyTheUsersScriptsAreEdited(t *testing.T) {
 			}
 		}
 	}
-	if got := page.edit(Request{Ask: "shelf"}).Shelf.OfRun; got != inFolder(directory.Dir, "02-exchange/exchange.star") {
+	if got := page.edit(Request{Ask: "editable"}).Editable.OfRun; got != inFolder(directory.Dir, "02-exchange/exchange.star") {
 		t.Errorf("the run's file is %q", got)
 	}
 }
@@ -132,7 +132,7 @@ func TestEveryExampleStartsANewProgram(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := serve(t, butterfly, Options{OwnFolder: "own"})
 	page := dial(t, s.URL)
-	for _, example := range page.edit(Request{Ask: "shelf"}).Shelf.Examples {
+	for _, example := range page.edit(Request{Ask: "editable"}).Editable.Examples {
 		got := page.edit(Request{Ask: "create", File: example.Name})
 		if got.Error != "" || s.debugger.Scenario().Program != "own/"+example.Name || example.Summary == "" {
 			t.Errorf("%+v: %+v", example, got)
@@ -146,7 +146,7 @@ func TestEveryExampleStartsANewProgram(t *testing.T) {
 	save(t, "own/later.star", "x = 1\n")
 	save(t, "outside.star", "x = 1\n")
 	for program, allowed := range map[string]bool{"own/later.star": true, "own/../outside.star": false} {
-		listed := slices.Contains(page.edit(Request{Ask: "shelf"}).Shelf.Files, program)
+		listed := slices.Contains(page.edit(Request{Ask: "editable"}).Editable.Files, program)
 		if got := page.ask(Request{Ask: "open", Address: "program=" + program}); (got.Error == "") != allowed || listed != allowed {
 			t.Errorf("%s: listed %v, %q", program, listed, got.Error)
 		}

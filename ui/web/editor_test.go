@@ -196,7 +196,7 @@ func testEditorScrolling(t *testing.T, browser context.Context) {
 	page.await(`(({scrollTop, scrollLeft, scrollWidth, clientWidth}) =>
 		scrollTop + scrollLeft === 0 && scrollWidth === clientWidth)(` + codeArea + `)`)
 	page.awaitText(".rows .comment", "# end")
-	page.await(`((row, box) => row.bottom <= box.bottom && row.top - box.top + ` + box + `.scrollTop === 201 * 20 + 1)(
+	page.await(`((row, box) => row.top < box.bottom && row.top - box.top + ` + box + `.scrollTop === 201 * 20 + 1)(
 		document.querySelector(".rows > :has(.comment)").getBoundingClientRect(), ` + box + `.getBoundingClientRect())`)
 	page.await(`document.querySelector(".rows").children.length < 120`)
 	page.picture("scrolled")

@@ -45,7 +45,7 @@ var handlers = map[string]handler{
 	"open":       {answer: client.open, ordered: true},
 	"learn":      {answer: client.learn, ordered: true},
 	"visit":      {answer: client.visit, ordered: true},
-	"shelf":      {answer: client.shelf},
+	"editable":   {answer: client.editable},
 	"read":       {answer: onDocument((*Session).read)},
 	"save":       {answer: onDocument((*Session).save)},
 	"create":     {answer: client.create},

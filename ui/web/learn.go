@@ -12,9 +12,9 @@ import (
 // Stop is a lesson's card, as the page draws it.
 type Stop struct {
 	lesson.Card
-	Prose scene.Prose `json:"prose"`
-	Asks  scene.Prose `json:"asks"`
-	Plot  *Plot       `json:"plot,omitempty"`
+	TextProse     scene.Prose `json:"text_prose"`
+	QuestionProse scene.Prose `json:"question_prose"`
+	Plot          *Plot       `json:"plot,omitempty"`
 	// Following is the title of the lesson that comes next, if any.
 	Following string `json:"following"`
 	// Away says that the cursor has left the stop.
@@ -28,7 +28,7 @@ func (f *feed) stopAt(cursor debugger.Cursor) *Stop {
 		return nil
 	}
 	if f.stop.Visit != card.Visit {
-		f.stop = Stop{Card: *card, Prose: scene.ReadMarkdown(card.Text), Asks: scene.ReadMarkdown(card.Question)}
+		f.stop = Stop{Card: *card, TextProse: scene.ReadMarkdown(card.Text), QuestionProse: scene.ReadMarkdown(card.Question)}
 		if following := card.Lesson.Following(); following != nil {
 			f.stop.Following = following.Title
 		}

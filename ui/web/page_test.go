@@ -42,6 +42,7 @@ func TestPage(t *testing.T) {
 		"editor new": testNewProgram, "editor lab": testSolveALab, "editor scrolling": testEditorScrolling,
 		"keyboard": testKeyboardAlone, "screen reader": testScreenReader, "touch": testTouch, "python": testPython,
 		"restart": testRestart, "stall": testStall, "c program": testC, "lecture": testLecture,
+		"click while loading": testClickWhileLoading,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}

@@ -66,7 +66,7 @@ type Answer struct {
 	Graph      *scene.Graph   `json:"graph,omitempty"`
 	Matrix     *scene.Matrix  `json:"matrix,omitempty"`
 	Source     *Source        `json:"source,omitempty"`
-	Shelf      *Shelf         `json:"shelf,omitempty"`
+	Editable   *Editable      `json:"editable,omitempty"`
 	Document   *Document      `json:"document,omitempty"`
 	Created    string         `json:"created,omitempty"` // the name of a new program
 	Coursework *Coursework    `json:"coursework,omitempty"`

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/base64"
 	"fmt"
 	"io/fs"
 	"net"
@@ -29,13 +27,8 @@ import (
 // DefaultAddress is a free port on loopback.
 const DefaultAddress = "127.0.0.1:0"
 
-// policy lets the page load and reach nothing but this server, and no other page frame it.
-var policy = func() string {
-	digest := sha256.Sum256([]byte(ImportMap))
-	return "default-src 'none'; script-src 'self' 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'; " +
-		"style-src 'self'; img-src data:; connect-src 'self'; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-}()
+// policy also lets no other page frame this one.
+var policy = Policy(ImportMap) + "; frame-ancestors 'none'"
 
 // contentTypes are stated here, because Windows takes them from a registry that is often wrong about scripts.
 var contentTypes = map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript"}

@@ -83,12 +83,21 @@ func testChartMarkers(t *testing.T, browser context.Context) {
 			document.elementFromPoint(clientX, clientY).dispatchEvent(new MouseEvent("click", {bubbles: true, clientX, clientY}));
 			await new Promise(requestAnimationFrame);
 			[...document.querySelectorAll(".choices button")].find((b) => b.textContent === program + ", " + note)?.click();
+			while (store.navigating) await new Promise(requestAnimationFrame);
 			const fields = new URLSearchParams(opened);
 			if (fields.get("program") !== program || !note.startsWith(fields.get("p") + "B"))
 				throw Error(marker.textContent + " opens " + opened);
-			while (store.navigating) await new Promise(requestAnimationFrame);
 		}`)
 	page.picture("chart")
+}
+
+// testClickWhileLoading clicks while the page is still reading its URL.
+func testClickWhileLoading(t *testing.T, browser context.Context) {
+	page := newTab(t, browser, serveGallery(t).URL+"#page=gallery")
+	page.run(`const {openRun} = await import("lab/store.js"), {readURL} = await import("lab/url.js");
+		readURL(location.href);
+		await Promise.all(["bcast/binomial", "halo"].map((name) => openRun({ask: "open", address: "program=" + name})))`)
+	page.awaitHash("program=bcast/binomial")
 }
 
 func testLogP(t *testing.T, browser context.Context) {

@@ -1,5 +1,6 @@
 // Runs the engine in a worker, in place of the socket to lab web, and starts it again if it dies.
 
+import { fromBase64 } from "lab/files.js";
 import { keep, openStorage, work } from "lab/site/storage.js";
 import { notify, store, update } from "lab/store.js";
 
@@ -38,13 +39,8 @@ async function compile() {
   return WebAssembly.compileStreaming(new Response(unzipped, { headers: { "Content-Type": "application/wasm" } }));
 }
 
-/** @param {string} encoded */
-export function fromBase64(encoded) {
-  return Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
-}
-
 /** @param {Incoming} message */
-function order(message) {
+function tellWorker(message) {
   worker?.postMessage(message, {});
 }
 
@@ -52,7 +48,7 @@ const loading = Promise.all([
   compile(),
   download("worker.js").then(async (r) => URL.createObjectURL(new Blob([await r.text()], { type: "text/javascript" }))),
   download("labs.json").then((response) => response.json()),
-  openStorage((name, bytes) => order({ put: [name, bytes] })),
+  openStorage((name, bytes) => tellWorker({ put: [name, bytes] })),
 ]);
 
 /** @param {string} text */
@@ -65,7 +61,7 @@ function hear(text) {
   if (ready) return;
   ready = true;
   changed("open");
-  for (const input of held) order({ input });
+  for (const input of held) tellWorker({ input });
   held = [];
 }
 
@@ -81,11 +77,11 @@ async function start() {
     if (!data.keep) return;
     const [id, ...change] = data.keep;
     const kept = await keep(...change);
-    if (target === worker) order({ kept: [id, kept] });
+    if (target === worker) tellWorker({ kept: [id, kept] });
   };
   const files = new Map(work);
   for (const [name, encoded] of Object.entries(labs)) files.set(name, fromBase64(encoded));
-  order({ start: { module, script, args: [], files } });
+  tellWorker({ start: { module, script, args: [], files } });
 }
 
 function stop() {
@@ -133,7 +129,7 @@ function ask(request) {
     if (failure) return resolve({ error: failure });
     waiting.set(++lastID, resolve);
     const input = `${JSON.stringify({ ...request, id: lastID })}\n`;
-    if (ready) order({ input });
+    if (ready) tellWorker({ input });
     else held.push(input);
   });
 }

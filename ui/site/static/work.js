@@ -2,7 +2,8 @@
 
 import { fileNamed, saveAll } from "lab/documents.js";
 import { h } from "lab/dom.js";
-import { fromBase64, restart } from "lab/site/engine.js";
+import { fromBase64, offerDownload } from "lab/files.js";
+import { restart } from "lab/site/engine.js";
 import { act, notify, query, store } from "lab/store.js";
 import { copyable, field } from "lab/widgets.js";
 
@@ -20,7 +21,7 @@ export function student() {
 
 /** Saves all that is typed, also before a reload, and returns the files that could not be saved. */
 async function saveDrafts() {
-  const names = (await store.ask({ ask: "shelf" })).shelf?.files ?? [];
+  const names = (await store.ask({ ask: "editable" })).editable?.files ?? [];
   for (const name of names) await fileNamed(name).read();
   await saveAll(names);
   return names.filter((name) => fileNamed(name).unsaved);
@@ -30,8 +31,7 @@ export async function downloadWork() {
   const unsaved = await saveDrafts();
   const { archive } = /** @type {Answer & {archive?: string}} */ (await act({ ask: "download" }));
   if (!archive) return;
-  const href = URL.createObjectURL(new Blob([fromBase64(archive)], { type: "application/zip" }));
-  Object.assign(document.createElement("a"), { href, download: `${student() || "my-course"}.zip` }).click();
+  offerDownload(`${student() || "my-course"}.zip`, new Blob([fromBase64(archive)], { type: "application/zip" }));
   if (unsaved.length > 0)
     notify(`The download lacks what you last typed in ${unsaved.join(", ")}. Save that first.`, true);
 }

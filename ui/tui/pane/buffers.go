@@ -15,9 +15,10 @@ func bufferLines(s *Scene, room int) []canvas.Line {
 	}
 	slices.SortStableFunc(links, func(a, b debugger.LinkView) int { return b.Held - a.Held })
 	lines := []canvas.Line{canvas.Styled(canvas.Bold, "Fullest buffers")}
-	for _, link := range links[:min(len(links), room-1)] {
-		named, _ := s.Recording.Topology.Link(link.ID)
-		line, style := canvas.Line{}.Addf(canvas.Plain, "%-16s ", named.Name), canvas.Yellow
+	links = links[:min(len(links), room-1)]
+	names := linkNames(s, links, 16)
+	for i, link := range links {
+		line, style := canvas.Styled(canvas.Plain, names[i]), canvas.Yellow
 		if link.Full {
 			style = canvas.Red
 		}

@@ -102,7 +102,7 @@ func drawCurves(area canvas.Area, chart report.Chart) (legend canvas.Line) {
 			}
 		}
 		for at, cell := range lines {
-			plot.Set(at.X, at.Y, 0x2800+cell.dots, canvas.Series(i))
+			plot.Set(at.X, at.Y, noDots+cell.dots, canvas.Series(i))
 		}
 	}
 	for i, series := range chart.Series {

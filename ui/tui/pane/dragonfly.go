@@ -51,9 +51,7 @@ func drawDragonfly(a canvas.Area, s *Scene) canvas.Line {
 			}
 		}
 	}
-	for at, cell := range lines {
-		a.Set(at.X, at.Y, '⠀'+cell.dots, loadStyles[cell.load])
-	}
+	lines.draw(a)
 	for router := range shape.Switches {
 		at, style := place(router), canvas.Bold
 		if full[router] {

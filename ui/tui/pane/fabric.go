@@ -119,10 +119,10 @@ func trafficLines(s *Scene, room int) []canvas.Line {
 	if links != nil {
 		lines = append(lines, canvas.Styled(canvas.Bold, "Busiest links"))
 	}
-	for _, link := range links {
-		named, _ := s.Recording.Topology.Link(link.ID)
+	names := linkNames(s, links, 8)
+	for i, link := range links {
 		share := link.Share(s.View.Time)
-		line := append(canvas.Line{}.Addf(canvas.Plain, "%-8s ", named.Name), canvas.Bar(share, 5, canvas.Blue)...).
+		line := append(canvas.Styled(canvas.Plain, names[i]), canvas.Bar(share, 5, canvas.Blue)...).
 			Addf(canvas.Plain, " %4s %s", units.Percent(share), units.Volume(link.Bytes))
 		if link.Backlog > 0 {
 			line = line.Addf(canvas.Red, " +%dq", link.Backlog)
@@ -138,6 +138,18 @@ func trafficLines(s *Scene, room int) []canvas.Line {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// linkNames pads the names of some links to a column of at least some width, with a space after it.
+func linkNames(s *Scene, links []debugger.LinkView, width int) (names []string) {
+	for _, link := range links {
+		named, _ := s.Recording.Topology.Link(link.ID)
+		names, width = append(names, named.Name), max(width, len(named.Name))
+	}
+	for i, name := range names {
+		names[i] = canvas.Pad(name, width+1)
+	}
+	return names
 }
 
 // drawOverview gives each cell one node or a block of them, for a machine too large to label.

@@ -13,6 +13,8 @@ import (
 // A Braille cell has dots in two columns and four rows.
 var brailleDots = [4][2]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
 
+const noDots = '\u2800'
+
 // sketch gathers lines of Braille dots.
 type sketch map[image.Point]struct {
 	dots rune
@@ -33,6 +35,12 @@ func (k sketch) line(from, to image.Point, weight load) {
 		} else if weight >= heavy {
 			k.dot(x+1, y, weight)
 		}
+	}
+}
+
+func (k sketch) draw(a canvas.Area) {
+	for at, cell := range k {
+		a.Set(at.X, at.Y, noDots+cell.dots, loadStyles[cell.load])
 	}
 }
 
@@ -69,8 +77,9 @@ func placeVertices(network topology.Topology, a canvas.Area, label int) []image.
 	low, high := topology.Point{X: math.Inf(1), Y: math.Inf(1)}, topology.Point{}
 	for vertex := range points {
 		p := position(network, vertex)
-		points[vertex], low.X, low.Y, high.X, high.Y = p, min(low.X,
-			p.X), min(low.Y, p.Y), max(high.X, p.X), max(high.Y, p.Y)
+		points[vertex] = p
+		low.X, low.Y = min(low.X, p.X), min(low.Y, p.Y)
+		high.X, high.Y = max(high.X, p.X), max(high.Y, p.Y)
 	}
 	spread := func(value, low, high float64, cells int) int {
 		if high-low < 1e-6 {
@@ -136,9 +145,7 @@ func drawGraph(a canvas.Area, s *Scene) canvas.Line {
 			}
 		}
 	}
-	for at, cell := range lines {
-		a.Set(at.X, at.Y, '⠀'+cell.dots, loadStyles[cell.load])
-	}
+	lines.draw(a)
 	packets.draw(a)
 	nodes := s.nodeViews()
 	nodes = append(nodes, make([]debugger.RankView, max(shape.Nodes-len(nodes), 0))...)

@@ -140,17 +140,6 @@ func (p *painter) numberPath(a canvas.Area) {
 	}
 }
 
-// busiest returns a column's bin among some parts of a node. The first part wins unless another is far busier.
-func busiest(row scene.Row, parts []trace.Lane, x int) scene.Bin {
-	bin := row.Lanes[parts[0]][x]
-	for _, part := range parts[1:] {
-		if other := row.Lanes[part][x]; bin.Busy < 0.5 && other.Busy > 2*bin.Busy {
-			bin = other
-		}
-	}
-	return bin
-}
-
 // halves draws a CPU above its NIC in one cell.
 func (p *painter) halves(a canvas.Area, x int, cpu, nic scene.Bin) {
 	var above, below canvas.Style
@@ -175,13 +164,13 @@ func (p *painter) halves(a canvas.Area, x int, cpu, nic scene.Bin) {
 
 func (p *painter) drawLane(a canvas.Area, row scene.Row, lane lane) {
 	for x := range a.W {
-		bin := busiest(row, lane.parts, x)
+		bin := row.Busiest(x, lane.parts...)
 		m, critical := mark{glyph: ' '}, !p.colour && p.pieces != nil && p.onLane(p.pieces[x], row, lane)
 		switch {
 		case critical:
 			m = p.reason(p.pieces[x].Reason)
 		case bin.Busy > 0 && p.colour && len(lane.parts) == int(trace.LaneCount):
-			p.halves(a, x, row.Lanes[trace.CPU][x], busiest(row, lane.parts[1:], x))
+			p.halves(a, x, row.Lanes[trace.CPU][x], row.Busiest(x, lane.parts[1:]...))
 			continue
 		case bin.Busy > 0:
 			m = p.reason(bin.Reason)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
-	"slices"
 
 	"fabriclab/engine"
 	"fabriclab/engine/trace"
@@ -200,19 +199,11 @@ func drawLabel(a canvas.Area, s *Scene, row scene.Row, lane lane, first bool) {
 
 // Split draws a critical path's time by reason as a bar, on a scale where the full width is some time.
 func Split(s *Scene, full engine.Time, width int) (bar, figures canvas.Line) {
-	path := s.Path
 	var sum engine.Time
-	var reasons []trace.Reason
-	for reason := range trace.ReasonCount {
-		if path.Split[reason] > 0 {
-			reasons = append(reasons, reason)
-		}
-	}
-	slices.SortStableFunc(reasons, func(a, b trace.Reason) int { return cmp.Compare(path.Split[b], path.Split[a]) })
-	for _, reason := range reasons {
-		m, spent := reasonMark(reason, s.Colour), path.Split[reason]
-		figures = append(figures, m.span()).Addf(canvas.Plain, " %v %v  ", reason, spent)
-		sum += spent
+	for _, part := range scene.LargestShares(*s.Path) {
+		m := reasonMark(part.Reason, s.Colour)
+		figures = append(figures, m.span()).Addf(canvas.Plain, " %v %v  ", part.Reason, part.Time)
+		sum += part.Time
 		if !s.Colour {
 			m.style |= canvas.Reverse
 		}

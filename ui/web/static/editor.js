@@ -4,6 +4,7 @@ import { codeBox, focusCode, showCode } from "lab/codebox.js";
 import { fileNamed } from "lab/documents.js";
 import { h } from "lab/dom.js";
 import { sharedEnds } from "lab/edits.js";
+import { offerDownload } from "lab/files.js";
 import { baseName } from "lab/format.js";
 import { act, command, controls, notify, openRun, query, redraw, refresh, showTab, store, update } from "lab/store.js";
 import { panel, singly } from "lab/widgets.js";
@@ -47,17 +48,17 @@ function editFile(file) {
 
 /** Turns an open editor to a program that is about to run, or closes it. @param {string} program */
 export async function followProgram(program) {
-  if (edited) chooseFile((await store.ask({ ask: "shelf" })).shelf?.files.includes(program) ? program : "");
+  if (edited) chooseFile((await store.ask({ ask: "editable" })).editable?.files.includes(program) ? program : "");
 }
 
-function shelf() {
-  return query("shelf", { ask: "shelf" }, revision)?.shelf;
+function editable() {
+  return query("editable", { ask: "editable" }, revision)?.editable;
 }
 
 /** Edits the open file, or else the run's, or else offers a new program. */
 export async function startEditing() {
   if (store.page === "course") return focusCode();
-  const file = edited || (await act({ ask: "shelf" })).shelf?.of_run;
+  const file = edited || (await act({ ask: "editable" })).editable?.of_run;
   if (!file) return offerExamples();
   editFile(file);
   update({ page: "run", enlarged: store.enlarged === "editor" ? "editor" : "" });
@@ -65,7 +66,7 @@ export async function startEditing() {
 
 export function editButton() {
   if (!controls() || edited) return undefined;
-  const [label, title] = shelf()?.of_run ? ["Edit", "Edit the program (E)"] : ["New", "New program (N)"];
+  const [label, title] = editable()?.of_run ? ["Edit", "Edit the program (E)"] : ["New", "New program (N)"];
   return h("button.quiet.edit", { title, onclick: startEditing }, label);
 }
 
@@ -92,7 +93,7 @@ export function examplesView() {
   return h(
     "div.examples",
     {},
-    shelf()?.examples.map(({ name, summary }) =>
+    editable()?.examples.map(({ name, summary }) =>
       h(
         "button.row",
         { "data-example": name, onclick: singly(() => create(name)) },
@@ -132,7 +133,7 @@ export function runEditor({ run, state }) {
   const findings = inRun ? (run.outcome?.findings ?? []) : [];
   const [frame] = (state.view.stack ?? []).filter((level) => inRun && baseName(level.file) === baseName(edited));
   return editorPanel(file, {
-    files: shelf()?.files ?? [],
+    files: editable()?.files ?? [],
     marks: findings.flatMap(({ kind, message, places }) =>
       (places ?? []).map((place) => ({ ...place, text: `${kind}: ${message.split("\n")[0]}` })),
     ),
@@ -272,6 +273,5 @@ function warnings(file, save) {
 
 /** @param {OpenFile} file */
 function download({ name, draft }) {
-  const href = URL.createObjectURL(new Blob([draft.text]));
-  Object.assign(document.createElement("a"), { href, download: baseName(name) }).click();
+  offerDownload(baseName(name), new Blob([draft.text]));
 }

@@ -2,7 +2,7 @@
 
 import { h } from "lab/dom.js";
 import { Picture } from "lab/plot.js";
-import { act, controls, refresh, store, update } from "lab/store.js";
+import { act, beginNavigating, controls, refresh, store, update } from "lab/store.js";
 import { fitTime } from "lab/timeline.js";
 import { prose, singly } from "lab/widgets.js";
 
@@ -53,9 +53,7 @@ function pageOf({ panel }) {
 
 /** Opens a lesson or moves in it, as one entry of the browser's history. @param {Partial<Request>} request */
 export async function learn(request) {
-  // A URL that is still being read would move the cursor afterwards.
-  while (store.navigating > 0) await new Promise(requestAnimationFrame);
-  store.navigating++;
+  await beginNavigating();
   const { error } = await act({ ask: "learn", ...request });
   await refresh();
   const stop = store.scene?.stop;
@@ -113,12 +111,12 @@ export function lessonCard(stop) {
       { key: stop.visit, "aria-live": "polite" },
       stop.verdict && h("p.outcome", { class: stop.mistaken ? "mistaken" : "" }, stop.verdict),
       h("h2", {}, stop.title),
-      prose(stop.prose),
+      prose(stop.text_prose),
       choices &&
         h(
           "div.question",
           {},
-          prose(stop.asks),
+          prose(stop.question_prose),
           choices.map((choice, index) =>
             h(
               "button.choice",

@@ -17,7 +17,7 @@
  * @property {Graph} [graph]
  * @property {Matrix} [matrix]
  * @property {Source} [source]
- * @property {Shelf} [shelf]
+ * @property {Editable} [editable]
  * @property {Document} [document]
  * @property {string} [created]
  * @property {Coursework} [coursework]
@@ -161,6 +161,13 @@
  * @property {number} id
  * @property {number} sent
  * @property {number} received
+ */
+
+/**
+ * @typedef {object} Editable
+ * @property {string[]} files
+ * @property {string} of_run
+ * @property {Example[]} examples
  */
 
 /**
@@ -660,13 +667,6 @@
  */
 
 /**
- * @typedef {object} Shelf
- * @property {string[]} files
- * @property {string} of_run
- * @property {Example[]} examples
- */
-
-/**
  * @typedef {object} Source
  * @property {string} file
  * @property {string[]} lines
@@ -718,8 +718,8 @@
  * @property {string} question
  * @property {string[]} [choices]
  * @property {number} chosen
- * @property {Prose} prose
- * @property {Prose} asks
+ * @property {Prose} text_prose
+ * @property {Prose} question_prose
  * @property {Plot} [plot]
  * @property {string} following
  * @property {boolean} away

@@ -1,6 +1,7 @@
 // Stands in for the server in an exported file. It only looks up what Go computed.
 
 import { clamp } from "lab/dom.js";
+import { fromBase64 } from "lab/files.js";
 
 /** @import { Answer, Entry, EventRecord, Reading, Recorded, Request, Sheet, State, Viewport } from "lab/protocol.js" */
 /** @import { Ask } from "lab/socket.js" */
@@ -10,7 +11,7 @@ const NEEDS_SERVER = "An exported file can step, play and seek. For more, open t
 
 /** @param {string} packed gzip, in base64 @returns {Promise<Ask>} */
 export async function loadReplay(packed) {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const bytes = fromBase64(packed);
   const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
   const [recorded, ...entries] = text
     .trimEnd()

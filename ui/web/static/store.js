@@ -132,6 +132,14 @@ export async function refresh() {
   if (controls()) accept(await store.ask({ ask: "refresh", seen_run: store.scene?.run.version }));
 }
 
+/** Waits its turn among the changes of run or page, since a URL that is still being read would move the cursor afterwards. */
+export async function beginNavigating() {
+  while (store.navigating > 0) await new Promise(requestAnimationFrame);
+  store.navigating++;
+}
+
+let opening = false;
+
 /**
  * Opens another run, and shows it. While one is opening, the second click of a double one opens nothing.
  * @param {Partial<Request>} request
@@ -139,11 +147,13 @@ export async function refresh() {
  * @param {(request: Partial<Request>) => Promise<Answer>} [send]
  */
 export async function openRun(request, shown = {}, send = act) {
-  if (store.navigating > 0) return {};
-  store.navigating++;
+  if (opening) return {};
+  opening = true;
+  await beginNavigating();
   const answer = await send(request);
   await refresh();
   store.navigating--;
+  opening = false;
   update(answer.error ? {} : { page: "run", dialog: "", enlarged: "", ...shown });
   return answer;
 }

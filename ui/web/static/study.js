@@ -48,7 +48,12 @@ function textOf({ text = "", children = [] }) {
 function commandsView(block, looks, { open }) {
   const lines = textOf(block).trimEnd().split("\n");
   const lookAt = (/** @type {string} */ line) => looks.find(({ command }) => command === line.trim());
-  if (!lines.some(lookAt)) return prose(block);
+  if (!lines.some(lookAt))
+    return h(
+      "pre",
+      { style: `--columns:${lines.reduce((most, line) => Math.max(most, line.length), 0)}` },
+      textOf(block),
+    );
   return lines.map((line) => {
     const look = lookAt(line);
     const onclick = () => void (look?.lesson ? learn({ lesson: look.lesson }) : open(line.trim()));

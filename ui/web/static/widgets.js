@@ -71,9 +71,9 @@ export function rankChip(rank, state = "") {
   return h("span.rank", { class: state, style: `--colour:${rankColour(rank)}` }, rank);
 }
 
-/** @param {string} label @param {Content} control @param {string} [help] */
-export function field(label, control, help) {
-  return h("label.field", { title: help }, h("span", {}, label), control);
+/** @param {string} label @param {Content} control */
+export function field(label, control) {
+  return h("label.field", {}, h("span", {}, label), control);
 }
 
 /** A grid of text whose first row is its header. @param {string[][]} rows */

@@ -15,8 +15,8 @@ import (
 	"fabriclab/labs/scenario"
 )
 
-// Shelf is what the editor can open.
-type Shelf struct {
+// Editable is what the editor can open.
+type Editable struct {
 	Files []string `json:"files"`
 	// OfRun is the first of them that is part of the open run, if any.
 	OfRun    string    `json:"of_run"`
