@@ -2,7 +2,6 @@ package fabric
 
 import (
 	"cmp"
-	"slices"
 	"unsafe"
 )
 
@@ -13,7 +12,7 @@ type Clock = *VectorClock
 // VectorClock is kept in three layers, of which clocks share the first two, so that a stamp copies no vector.
 type VectorClock struct {
 	base  *baseline
-	later []tick // the entries that may exceed the base, in order of rank
+	later *ticks // the entries that may exceed the base
 	own   tick   // of the rank that it belongs to, which changes with every stamp
 }
 
@@ -42,18 +41,13 @@ func (b *baseline) newer(other *baseline) *baseline {
 	return b
 }
 
-func byRank(a, b tick) int { return cmp.Compare(a.rank, b.rank) }
-
 // Tick returns the clock's entry for a rank.
 func (c *VectorClock) Tick(rank int) uint32 {
-	sought := tick{rank: int32(rank)}
-	if c.own.rank == sought.rank && c.own.count > 0 {
+	sought := int32(rank)
+	if c.own.rank == sought && c.own.count > 0 {
 		return c.own.count
 	}
-	if i, found := slices.BinarySearchFunc(c.later, sought, byRank); found {
-		return c.later[i].count
-	}
-	return c.base.count(sought.rank)
+	return max(c.later.count(sought), c.base.count(sought))
 }
 
 // Covers reports whether an act of a rank, with the tick that it had, happened before the clock's moment.
@@ -72,38 +66,18 @@ func (c *VectorClock) Merge(other Clock) Clock {
 func (c *VectorClock) absorb(other Clock) {
 	c.own.count = max(c.Tick(int(c.own.rank)), other.Tick(int(c.own.rank)))
 	c.base = c.base.newer(other.base)
-	merged := make([]tick, 0, max(len(c.later), len(other.later))+1)
-	keep := func(t tick) {
-		if t.count > c.base.count(t.rank) {
-			merged = append(merged, t)
-		}
+	c.later = c.later.merge(other.later)
+	if other.own.count > c.base.count(other.own.rank) {
+		c.later = c.later.with(other.own)
 	}
-	mine, theirs := c.later, other.later
-	for len(mine) > 0 || len(theirs) > 0 {
-		if len(mine) == 0 || len(theirs) > 0 && theirs[0].rank < mine[0].rank {
-			mine, theirs = theirs, mine
-		}
-		next := mine[0]
-		mine = mine[1:]
-		if len(theirs) > 0 && theirs[0].rank == next.rank {
-			next.count, theirs = max(next.count, theirs[0].count), theirs[1:]
-		}
-		keep(next)
-	}
-	if i, found := slices.BinarySearchFunc(merged, other.own, byRank); found {
-		merged[i].count = max(merged[i].count, other.own.count)
-	} else if other.own.count > c.base.count(other.own.rank) {
-		merged = slices.Insert(merged, i, other.own)
-	}
-	c.later = merged
 }
 
-// footprint is the most bytes that the clock alone may keep in memory.
+// footprint is about the most bytes that the clock alone may keep in memory.
 func (c *VectorClock) footprint() int {
-	if c == nil {
+	if c == nil || c.later == nil {
 		return 0
 	}
-	return int(unsafe.Sizeof(*c)) + len(c.later)*int(unsafe.Sizeof(c.own))
+	return int(c.later.ranks) * int(unsafe.Sizeof(c.own))
 }
 
 // TrackOrder makes messages carry vector clocks from now on. Receiving one costs up

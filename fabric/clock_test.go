@@ -76,3 +76,25 @@ func TestClocksAgreeWithPlainVectors(t *testing.T) {
 		}
 	})
 }
+
+func TestTicksAgreeWithPlainVectors(t *testing.T) {
+	const size = 300
+	rapid.Check(t, func(t *rapid.T) {
+		tries, vectors := []*ticks{nil}, [][size]uint32{{}}
+		for range 60 {
+			a, b := rapid.IntRange(0, len(tries)-1).Draw(t, "a"), rapid.IntRange(0, len(tries)-1).Draw(t, "b")
+			one := tick{rapid.Int32Range(0, size-1).Draw(t, "rank"), rapid.Uint32Range(0, 9).Draw(t, "count")}
+			got, want := tries[a].merge(tries[b]).with(one), vectors[a]
+			want[one.rank] = max(want[one.rank], one.count)
+			var raised [size]uint32
+			got.raise(raised[:])
+			for rank := range want {
+				want[rank] = max(want[rank], vectors[b][rank])
+				if count := got.count(int32(rank)); count != want[rank] || raised[rank] != count {
+					t.Fatalf("rank %d's entry is %d, and %d when raised, want %d", rank, count, raised[rank], want[rank])
+				}
+			}
+			tries, vectors = append(tries, got), append(vectors, want)
+		}
+	})
+}

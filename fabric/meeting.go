@@ -1,15 +1,13 @@
 package fabric
 
-import "slices"
-
 // Meeting is an exchange that no rank leaves before it has heard from all that take part, such as a barrier.
 // They all end up knowing the same, so their clocks are merged once here, and not with each message.
 type Meeting struct {
 	ranks  int
 	over   bool
 	known  VectorClock
-	counts map[int32]uint32
-	merged map[*tick]bool // lists of entries, which the ranks of an earlier meeting share
+	merged map[*ticks]bool // entries, which the ranks of an earlier meeting share
+	own    []tick          // of each rank
 }
 
 // Meet runs the rank's part of a meeting's exchange. Once a meeting is over, any further exchange is an ordinary one.
@@ -36,31 +34,22 @@ func (r *Rank) Meet(m *Meeting, exchange func()) {
 }
 
 func (m *Meeting) add(stamp Clock) {
-	if m.counts == nil {
-		m.counts, m.merged = map[int32]uint32{}, map[*tick]bool{}
+	if m.merged == nil {
+		m.merged = map[*ticks]bool{}
 	}
-	m.known.base = m.known.base.newer(stamp.base)
-	m.counts[stamp.own.rank] = max(m.counts[stamp.own.rank], stamp.own.count)
-	if len(stamp.later) == 0 || m.merged[&stamp.later[0]] {
-		return
-	}
-	m.merged[&stamp.later[0]] = true
-	for _, t := range stamp.later {
-		m.counts[t.rank] = max(m.counts[t.rank], t.count)
+	m.known.base, m.own = m.known.base.newer(stamp.base), append(m.own, stamp.own)
+	if !m.merged[stamp.later] {
+		m.merged[stamp.later], m.known.later = true, m.known.later.merge(stamp.later)
 	}
 }
 
 func (m *Meeting) end(allRanks int) {
-	known := &m.known
-	// Any order: the entries are sorted below.
-	for rank, count := range m.counts {
-		if count > known.base.count(rank) {
-			known.later = append(known.later, tick{rank, count})
+	known, own := &m.known, m.own
+	m.over, m.merged, m.own = true, nil, nil
+	if m.ranks < allRanks || own == nil {
+		for _, t := range own {
+			known.later = known.later.with(t)
 		}
-	}
-	slices.SortFunc(known.later, byRank)
-	m.over, m.counts, m.merged = true, nil, nil
-	if m.ranks < allRanks || known.later == nil {
 		return
 	}
 	next := &baseline{number: 1, counts: make([]uint32, allRanks)}
@@ -68,8 +57,9 @@ func (m *Meeting) end(allRanks int) {
 		next.number += known.base.number
 		copy(next.counts, known.base.counts)
 	}
-	for _, t := range known.later {
-		next.counts[t.rank] = t.count
+	known.later.raise(next.counts)
+	for _, t := range own {
+		next.counts[t.rank] = max(next.counts[t.rank], t.count)
 	}
 	known.base, known.later = next, nil
 }

@@ -155,6 +155,9 @@ func TestCommunicatorsAndWindowsAllocateAsTheirMessagesGrow(t *testing.T) {
 		"split": "c.Split(c.rank % 2, -c.rank).Dup().Barrier()",
 		"group": "c = c.Split(c.rank % 2); c.Create(c.group).Create_cart([c.size // 4, 4]).Sub([True, False])",
 		"excl":  "g = c.group.Excl([0]); d = c.Create(MPI.Group.Union(g, c.group)); e = c.Create_group(g)",
+		"scan":  withWindow + "c.Scan(MPI.IN_PLACE, b); w.Free()",
+		"lock":  withWindow + "w.Lock(0); w.Put(b, 0); w.Unlock(0); w.Free()",
+		"count": withWindow + "w.Lock_all(); w.Fetch_and_op(b[:1], b[1:], 0); w.Unlock_all(); w.Free()",
 		"fence": withWindow + "w.Fence(); w.Put(b, other); w.Fence(); c.Allreduce(MPI.IN_PLACE, b); c.allreduce(1); c.Bcast(b); w.Free()",
 		"half":  "c = c.Split(c.rank // (c.size // 2)); " + withWindow + "w.Fence(); w.Put(b, c.rank ^ 1); w.Fence(); w.Free()",
 	} {
