@@ -25,6 +25,9 @@ type Setting struct {
 // Tables reads a TOML file of plain values, in order and with line numbers.
 // Names and keys come in lower case.
 func Tables(file, text string) ([]Table, error) {
+	if err := CheckTOMLNames(file, text); err != nil {
+		return nil, err
+	}
 	if err := toml.Unmarshal([]byte(text), new(map[string]any)); err != nil {
 		return nil, TOMLError(file, text, err)
 	}
@@ -53,6 +56,25 @@ func Tables(file, text string) ([]Table, error) {
 		table.Settings = append(table.Settings, Setting{name, string(value.Data), line})
 	}
 	return tables, nil
+}
+
+// maxTOMLNames bounds the different names in a file, since the decoder compares each with all the earlier ones.
+const maxTOMLNames = 1024
+
+// CheckTOMLNames refuses a file with too many different keys and tables. It leaves any other mistake to the decoder.
+func CheckTOMLNames(file, text string) error {
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	names := map[string]bool{}
+	for parser.NextExpression() {
+		for keys := parser.Expression().Key(); keys.Next(); {
+			names[string(keys.Node().Data)] = true
+		}
+		if len(names) > maxTOMLNames {
+			return Errorf(file, 0, "it has more than the limit of %d different keys and tables", maxTOMLNames)
+		}
+	}
+	return nil
 }
 
 // TOMLError gives a decoding error its line, and the usual remedy.

@@ -98,6 +98,9 @@ func CheckFormat(file string, format int) error {
 
 // DecodeTOML reads a file that states its format, and refuses keys that the target lacks.
 func DecodeTOML(file, text string, target any) error {
+	if err := input.CheckTOMLNames(file, text); err != nil {
+		return err
+	}
 	var version struct{ Format int }
 	if err := toml.Unmarshal([]byte(text), &version); err != nil {
 		return tomlError(file, text, err)
