@@ -10,14 +10,13 @@ type (
 	Pace = units.Pace
 )
 
-// The units of Time and Pace.
+// The units of Time.
 const (
-	Picosecond        = units.Picosecond
-	Nanosecond        = units.Nanosecond
-	Microsecond       = units.Microsecond
-	Millisecond       = units.Millisecond
-	Second            = units.Second
-	PacePerPicosecond = units.PacePerPicosecond
+	Picosecond  = units.Picosecond
+	Nanosecond  = units.Nanosecond
+	Microsecond = units.Microsecond
+	Millisecond = units.Millisecond
+	Second      = units.Second
 )
 
 // Horizon is the end of simulated time. A run that would pass it halts.
