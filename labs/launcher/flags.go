@@ -96,6 +96,9 @@ func Parse(words []string, takesValue func(flag string) bool) (*Command, error) 
 			continue
 		}
 		foreign := foreignFlags[index]
+		if joined && foreign.values == 0 {
+			return nil, fmt.Errorf("%s takes no value", flag)
+		}
 		if joined {
 			words = append([]string{value}, words...)
 		}

@@ -24,7 +24,7 @@ func TestOtherLaunchersFlags(t *testing.T) {
 			t.Errorf("%s gives %+v, %v", line, got, err)
 		}
 	}
-	for _, line := range []string{"-np", "--mca btl", "-n 1 a : -n 1 b"} {
+	for _, line := range []string{"-np", "--mca btl", "--tag-output=true app", "-n 1 a : -n 1 b"} {
 		if _, err := Parse(strings.Fields(line), nil); err == nil {
 			t.Errorf("%s is taken", line)
 		}
