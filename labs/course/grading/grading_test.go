@@ -25,6 +25,9 @@ import (
 	"fabriclab/labs/course/sandbox"
 )
 
+// raceDetector is set under -race, whose own memory counts against a worker's limit.
+var raceDetector bool
+
 func TestMain(m *testing.M) {
 	if slices.Equal(os.Args[1:], sandbox.WorkerArgs) {
 		if err := sandbox.Serve(os.Stdin, os.Stdout); err != nil {
@@ -53,7 +56,11 @@ func write(t testing.TB, dir string, files pack.Files) {
 func TestTheBuiltInLabsVerify(t *testing.T) {
 	fabrictest.UsePython(t)
 	p := must(pack.Open("../.."))
-	claims := must(Grader{Labs: p.Labs, Limits: sandbox.DefaultLimits}.Verify(t.Context(), p, []string{""}))
+	limits := sandbox.DefaultLimits
+	if raceDetector {
+		limits.Memory *= 8
+	}
+	claims := must(Grader{Labs: p.Labs, Limits: limits}.Verify(t.Context(), p, []string{""}))
 	for _, c := range claims {
 		if !c.Holds {
 			t.Errorf("%s: %s: %s", c.Lab, c.Claim, c.Detail)
@@ -127,6 +134,9 @@ func TestABadSubmissionCostsOnlyItsOwnLab(t *testing.T) {
 		"huge":   {pack.Files{"task.star": solution + strings.Repeat("#", pack.MaxFileSize)}, "larger than the limit"},
 		"=1+1":   {pack.Files{"task.star": header + "    fail('=HYPERLINK()')"}, "=HYPERLINK()"},
 		"linker": {nil, "leads out of the course directory"},
+	}
+	if raceDetector {
+		delete(cases, "hog") // The detector runs out of memory first, and says so in its own words.
 	}
 	dir := t.TempDir()
 	for student, c := range cases {

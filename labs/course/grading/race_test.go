@@ -1,0 +1,5 @@
+//go:build race
+
+package grading
+
+func init() { raceDetector = true }
