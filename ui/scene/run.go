@@ -168,6 +168,9 @@ func conclude(result *scenario.Result, path trace.Path) *Outcome {
 	return outcome
 }
 
+// maxArrayCells bounds the cells of all of a State's arrays.
+const maxArrayCells = 1024
+
 // State is all that changes with the cursor.
 type State struct {
 	Version int           `json:"version"`
@@ -212,6 +215,7 @@ func At(c debugger.Cursor, breakpoints []debugger.Breakpoint) State {
 		Carriers:    []trace.MessageID{},
 	}
 	state.View.Stack = state.View.Frames()
+	shortenArrays(state.View.Gauges)
 	state.Start, state.FirstLine = c.Recording.Start(), c.Recording.FirstLine(c.Rank)
 	state.Flights = []Flight{}
 	if drawn(c.Recording.Topology) {
@@ -240,6 +244,20 @@ func At(c debugger.Cursor, breakpoints []debugger.Breakpoint) State {
 		}
 	}
 	return state
+}
+
+// shortenArrays keeps the start of each array, so that together they have few more cells than a page can draw.
+func shortenArrays(gauges []trace.Reading) {
+	var arrays []*trace.Reading
+	for i := range gauges {
+		if gauges[i].Kind == trace.Array {
+			arrays = append(arrays, &gauges[i])
+		}
+	}
+	for _, array := range arrays {
+		kept := min(len(array.Cells), max(maxArrayCells/len(arrays), 1))
+		array.Cells, array.More = array.Cells[:kept], array.More+len(array.Cells)-kept
+	}
 }
 
 // leaveOutFabric drops what only a drawing of the fabric shows, which is most of a large run's View.

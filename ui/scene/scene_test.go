@@ -188,3 +188,17 @@ func listAt[T any](entries []Entry, step trace.Step) []T {
 	}
 	return list
 }
+
+func TestAStateHoldsTheStartsOfLongArrays(t *testing.T) {
+	r := recorded(t, scenario.Scenario{Program: "redistribute/direct", Ranks: 8, Params: []string{"length=8000"}})
+	whole, cells := r.View(r.Len(), 0).Gauges, 0
+	for i, gauge := range At(debugger.Cursor{Recording: r, Step: r.Len(), Element: trace.None}, nil).View.Gauges {
+		if len(gauge.Cells)+gauge.More != len(whole[i].Cells)+whole[i].More {
+			t.Errorf("%s has %d cells and %d more", gauge.Name, len(gauge.Cells), gauge.More)
+		}
+		cells += len(gauge.Cells)
+	}
+	if cells != maxArrayCells {
+		t.Errorf("the state has %d cells", cells)
+	}
+}

@@ -1,17 +1,20 @@
 package site
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/flate"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -141,6 +144,13 @@ func testStudent(t *testing.T, b browser) {
 	page.awaitText(".checks", "all checks pass")
 	page.awaitText(".hint", "Hint 1")
 
+	// What is typed and not saved outlasts a reload, and is in the download.
+	page.visit("page=course&lab=00-messages")
+	page.await(`document.querySelector(".editor-panel select").value.startsWith("00-messages")`)
+	page.write("# a draft\n")
+	page.visit("page=gallery")
+	page.reload()
+
 	// A classmate's wrong answer to the same lab must not count for anything.
 	page.run(linkTo(pack.Files{"exchange.star": readFile("../../labs/02-exchange/exchange.star")}, "exchange.star"))
 	page.click("button.work")
@@ -150,6 +160,12 @@ func testStudent(t *testing.T, b browser) {
 		zipped, _ = os.ReadFile(filepath.Join(b.downloads, "my-course.zip"))
 		return len(zipped) > 0
 	})
+	archive := must(zip.NewReader(bytes.NewReader(zipped), int64(len(zipped))))
+	if !slices.ContainsFunc(must(fs.Glob(archive, "00-messages/*.star")), func(name string) bool {
+		return string(must(fs.ReadFile(archive, name))) == "# a draft\n"
+	}) {
+		t.Error("the download lacks the draft")
+	}
 	class := t.TempDir()
 	writeFile(filepath.Join(class, "ada.zip"), string(zipped))
 	if book := lab(t, class, "course", "grade", ".", "--lab", "2"); !strings.Contains(book, "ada,100") {

@@ -1,6 +1,6 @@
 // The dialogs of a site: links that carry a program, and the student's work as a file.
 
-import { fileNamed, saveAll } from "lab/documents.js";
+import { fileNamed, mayHaveDraft, saveAll } from "lab/documents.js";
 import { h } from "lab/dom.js";
 import { fromBase64, offerDownload } from "lab/files.js";
 import { restart } from "lab/site/engine.js";
@@ -22,7 +22,7 @@ export function student() {
 /** Saves all that is typed, also before a reload, and returns the files that could not be saved. */
 async function saveDrafts() {
   const names = (await store.ask({ ask: "editable" })).editable?.files ?? [];
-  for (const name of names) await fileNamed(name).read();
+  for (const name of names.filter(mayHaveDraft)) await fileNamed(name).read();
   await saveAll(names);
   return names.filter((name) => fileNamed(name).unsaved);
 }

@@ -21,9 +21,9 @@ const GONE = "sent";
 export function arraysView({ state }, arrays) {
   /** @param {{target: HTMLInputElement}} event */
   const onchange = ({ target }) => void command(`follow ${target.value || "off"}`);
-  const digits = Math.max(...arrays.map(({ cells }) => String(cells.at(-1)?.origin ?? 0).length), 2);
   const named = [...Map.groupBy(arrays, (gauge) => gauge.name)];
   const runs = Math.max(Math.floor(MOST_RUNS / arrays.length), FEWEST_RUNS);
+  const digits = Math.max(...arrays.map(({ cells }) => String(cells.slice(0, runs).at(-1)?.origin ?? 0).length), 2);
   return h(
     "div.ownership",
     {},

@@ -162,6 +162,15 @@ export function fileNamed(name) {
   return file;
 }
 
+/** Whether the browser may hold text that was typed into a file and never saved. @param {string} name */
+export function mayHaveDraft(name) {
+  try {
+    return [sessionStorage, localStorage].flatMap(Object.keys).some((key) => key.endsWith(name));
+  } catch {
+    return false; // Storage is turned off.
+  }
+}
+
 /** Saves those of some files that have changes, and reports whether all are saved now. @param {string[]} names */
 export async function saveAll(names) {
   const changed = names.map(fileNamed).filter((file) => file.unsaved);
