@@ -17,6 +17,6 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE, README.md, docs, examples, {src: .engine/*, strip_parent: true}]
+    files: [LICENSE, README.md, CHANGELOG.md, docs, examples, {src: .engine/*, strip_parent: true}]
 checksum:
   name_template: checksums.txt
