@@ -25,6 +25,7 @@ const ConditionHelp = `A condition is one or more terms, all of which must hold:
   phase round 2           the start of a phase
   link 0:x+               a packet crosses that link
   time 5us                the clock passes that time
+  says "frees 1 slot"     an event whose sentence has that text
   gauge unexpected > 2    a gauge with those words in its name changes`
 
 func (r request) help() (string, error) {

@@ -81,8 +81,11 @@ func (t Timing) Report(f *fabric.Fabric, report *program.Report) {
 	case t.mode == program.Counted:
 		note = fmt.Sprintf("Computation is counted: each instruction is an operation at %s. Counting ignores caches.", rate)
 	default:
-		note = fmt.Sprintf("Computation is measured, so times vary from run to run: "+
-			"this computer's CPU time, scaled from %dGflop/s to %s.", hostRate, rate)
+		note = "Computation is measured, so times vary from run to run: this computer's CPU time"
+		if host := fmt.Sprint(hostRate, "Gflop/s"); host != rate {
+			note += ", scaled from " + host + " to " + rate
+		}
+		note += "."
 		if t.why != "" {
 			note += " It is not counted because " + t.why + "."
 		}

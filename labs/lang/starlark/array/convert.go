@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-
-	"go.starlark.net/starlark"
+	"slices"
 
 	"fabriclab/fabric"
 	"fabriclab/labs/lang/starlark/dialect"
@@ -40,11 +39,19 @@ func checkWhole(from fabric.Buffer, t fabric.Type) error {
 	if t == fabric.Uint32 || t == fabric.Uint64 {
 		high *= 2
 	}
-	for i := range from.Len() {
-		x := elements[from.Type].load(from, i).(starlark.Float)
-		if !(low <= float64(x) && float64(x) < high) {
-			return fmt.Errorf("%s does not fit in a buffer of %s", dialect.Glimpse(x), t)
-		}
+	var misfit int
+	if from.Type == fabric.Float32 {
+		misfit = firstOutside(fabric.Elements[float32](from), low, high)
+	} else {
+		misfit = firstOutside(fabric.Elements[float64](from), low, high)
+	}
+	if misfit >= 0 {
+		return fmt.Errorf("%s does not fit in a buffer of %s", dialect.Glimpse(elements[from.Type].load(from, misfit)), t)
 	}
 	return nil
+}
+
+// firstOutside returns the index of the first number that is not from low up to high, or -1.
+func firstOutside[T float32 | float64](numbers []T, low, high float64) int {
+	return slices.IndexFunc(numbers, func(x T) bool { return !(low <= float64(x) && float64(x) < high) })
 }

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"math"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -182,7 +183,7 @@ func integers[T integer]() element {
 		}
 		return starlark.MakeInt64(int64(x))
 	}
-	return typed(widen, func(x starlark.Value) (T, bool) {
+	e := typed(widen, func(x starlark.Value) (T, bool) {
 		whole, ok := x.(starlark.Int)
 		if !ok {
 			z, isNumber := dialect.AsComplex(x)
@@ -197,6 +198,19 @@ func integers[T integer]() element {
 		value, ok := whole.Uint64()
 		return T(value), ok && T(value) > 0 && uint64(T(value)) == value
 	}, onIntegers[T])
+	byValues := e.convert
+	e.convert = func(to, from fabric.Buffer) {
+		// Making a value of each float would take most of lab.random's time.
+		if from.Type != fabric.Float64 || firstOutside(fabric.Elements[float64](from), math.MinInt64, 1<<63) >= 0 {
+			byValues(to, from)
+			return
+		}
+		results := fabric.Elements[T](to)
+		for i, x := range fabric.Elements[float64](from) {
+			results[i] = T(int64(x))
+		}
+	}
+	return e
 }
 
 func floats[T float32 | float64]() element {
