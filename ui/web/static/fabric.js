@@ -349,19 +349,19 @@ function paintRanks({ state: { view } }, { seats, radius }) {
 function paintQueues({ state }, { curves, radius }) {
   const BADGE = 20;
   const queues = state.view.links.flatMap(({ id, backlog }) => (backlog ? [{ id, backlog }] : []));
-  /** @type {(Spot & {backlog: number})[]} */
+  /** @type {Spot[]} */
   const badges = [];
   for (const { id, backlog } of queues.toSorted((a, b) => b.backlog - a.backlog)) {
     const curve = curves.get(id);
     if (!curve) continue;
     const { x, y } = along(curve, 0.24);
-    // Where badges would cover each other, the longest queue keeps its own.
-    if (radius >= 7 && badges.every((other) => Math.hypot(other.x - x, other.y - y) >= BADGE)) {
-      badges.push({ x, y, backlog });
-    } else surface.stroke(reasonColour("link queueing"), 2, () => outline(curve));
+    if (radius < 7) surface.stroke(reasonColour("link queueing"), 2, () => outline(curve));
+    // Where badges would cover each other, only the longest queue has one.
+    else if (badges.every((other) => Math.hypot(other.x - x, other.y - y) >= BADGE)) {
+      badges.push({ x, y });
+      surface.badge(String(backlog), x, y, reasonColour("link queueing"), "#ffffff");
+    }
   }
-  for (const { x, y, backlog } of badges)
-    surface.badge(String(backlog), x, y, reasonColour("link queueing"), "#ffffff");
 }
 
 /** @param {Scene} scene @param {Seating} seating */
