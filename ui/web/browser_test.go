@@ -135,7 +135,8 @@ func (p tab) click(selector string) {
 	// The page opens no run while it is still opening another.
 	p.run(`const {store} = await import("lab/store.js");
 		while (store.navigating) await new Promise((next) => setTimeout(next, 10))`)
-	p.await(`document.querySelector(%q)?.dispatchEvent(new MouseEvent("click", {bubbles: true})) !== undefined`, selector)
+	p.await(`document.querySelector(%q)?.dispatchEvent(new MouseEvent("click", {bubbles: true})) !== undefined`,
+		selector+":not(:disabled)")
 }
 
 // clickAt uses the real pointer, some share of the way across and down an element.
