@@ -17,14 +17,19 @@ func newLearn() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "learn [LESSON|FILE]",
 		Short: "Take a guided lesson",
-		Long: "Take a guided lesson, in the terminal or the browser. In a pipe, print all of it with its answers.\n\n" +
-			report.Lessons(),
 		Example: `  lab learn debugger
   lab learn triggered --web
   lab learn my-lesson.toml > handout.md    # also checks every stop`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: lesson.Names,
 	}
+	// The list takes reading every lesson, which no other command should wait for.
+	help := cmd.HelpFunc()
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Long = "Take a guided lesson, in the terminal or the browser. In a pipe, print all of it with its answers.\n\n" +
+			report.Lessons()
+		help(cmd, args)
+	})
 	stop := 1
 	cmd.Flags().Var(count(&stop), "stop", "the stop to start at")
 	theme := themeFlag(cmd)

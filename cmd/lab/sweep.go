@@ -43,7 +43,8 @@ func newSweep() *cobra.Command {
 	s, flags := scenarioFlags(cmd), cmd.Flags()
 	var o sweepOptions
 	flags.StringArrayVar(&o.vary, "vary", nil,
-		"ranks, machine, topology, seed, a parameter or a machine key, as `NAME=LIST`; A..B doubles, A..B+STEP adds")
+		"ranks, machine, topology, placement, seed, a parameter or a machine key, as `NAME=LIST`; "+
+			"A..B doubles, A..B+STEP adds")
 	flags.StringVar(&o.csv, "csv", "", "write a row for each point to a `FILE` (- is stdout)")
 	flags.StringVar(&o.svg, "svg", "", "draw the chart in a `FILE`")
 	flags.StringVar(&o.chart, "chart", "",

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +40,11 @@ COLLECTIVE is a name such as bcast, or all. Without -n, a sized topology or --va
 		"the rank counts or the sizes to cover, as ranks=`LIST` or size=LIST")
 	flags.Var(count(&options.Tolerance), "tolerance",
 		"how many percent slower than the best a rule may be; more is quicker to find")
+	// These are for a user's own program, and tune runs none.
+	for name := range strings.FieldsSeq(
+		"collective order input cflags python source allow compute check-accesses max-steps max-cpu") {
+		flags.Lookup(name).Hidden = true
+	}
 	jobsFlag(cmd, &options.Jobs)
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
 		for _, kind := range catalog.Kinds {

@@ -37,7 +37,7 @@ func (l *Limits) All() []Limit {
 		count("max-trace", "recorded steps", &l.Trace, 5_000_000),
 		count("max-steps", "a Starlark program's calls and loop passes, over all ranks", &l.Steps, 50_000_000),
 		count("max-polls", "polls that find nothing", &l.Polls, 500_000),
-		count("max-cpu", "the seconds that a C rank computes between two calls", &l.CPU, 10),
+		count("max-cpu", "the seconds that a C or Python rank computes between two calls", &l.CPU, 10),
 		{"max-memory", "limit on a run's memory", &l.Memory, heap.DefaultLimit(), units.ParseSize, units.Size},
 	}
 }

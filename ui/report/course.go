@@ -71,8 +71,10 @@ func Checks(c *course.Course, first *pack.Lab, reports []*checker.Report, detail
 		text.WriteString("\n")
 	}
 	if failed >= 0 {
-		fmt.Fprintf(&text, "%s\nStuck? `lab course hint %s` gives a hint.\n", reports[failed].Text(detail),
-			reports[failed].Lab)
+		text.WriteString(reports[failed].Text(detail))
+		if lab, err := c.Find(reports[failed].Lab); err == nil && len(lab.Hints) > 0 {
+			fmt.Fprintf(&text, "\nStuck? `lab course hint %s` gives a hint.\n", lab.ID)
+		}
 		return input.Visible(text.String())
 	}
 	if len(reports) == 1 {
