@@ -9,6 +9,7 @@ import (
 	"fabriclab/algorithms/program"
 	"fabriclab/fabric"
 	"fabriclab/internal/units"
+	"fabriclab/labs/lang/native/process/wire"
 	"fabriclab/labs/lang/native/timing"
 )
 
@@ -81,7 +82,7 @@ func Start(setup *program.Setup, command Command, bind func(*Session) Binding) (
 		j.lines.executable = command.Path
 	}
 	j.watchdog.done = make(chan struct{})
-	j.mailbox, err = newMailbox()
+	j.mailbox, err = newMailbox(min(wire.StageSize, setup.MaxMemory/stageShare))
 	if err != nil {
 		closeAll(ours)
 		return nil, err

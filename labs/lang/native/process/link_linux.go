@@ -44,14 +44,18 @@ func memoryFile(name string) (*os.File, error) {
 // outputFile is in memory, since making a file on a disk takes about as long as forking a rank.
 func outputFile() (*os.File, error) { return memoryFile("lab-output") }
 
-func newMailbox() (*mailbox, error) {
+func newMailbox(stageSize int) (*mailbox, error) {
 	file, err := memoryFile("lab-mailbox")
 	if err != nil {
 		return nil, err
 	}
 	m := &mailbox{file: file}
-	m.memory, err = mapFile(file, 0, wire.MailboxSize+wire.StageSize)
-	if err := cmp.Or(err, m.file.Truncate(wire.MailboxSize+wire.StageSize)); err != nil {
+	size := wire.MailboxSize + stageSize
+	if file.Truncate(int64(size)) != nil { // `ulimit -f` covers this file too, and the stage only saves time.
+		size = wire.MailboxSize
+	}
+	m.memory, err = mapFile(file, 0, size)
+	if err := cmp.Or(err, file.Truncate(int64(size))); err != nil {
 		closeAll(m)
 		return nil, err
 	}

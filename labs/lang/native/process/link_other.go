@@ -12,8 +12,8 @@ import (
 // mailbox is absent where a rank cannot be kept on lab's processor, since lab would always be asleep when it is filled.
 type mailbox struct{ file *os.File }
 
-func newMailbox() (*mailbox, error) { return &mailbox{}, nil }
-func (*mailbox) Close() error       { return nil }
+func newMailbox(int) (*mailbox, error) { return &mailbox{}, nil }
+func (*mailbox) Close() error          { return nil }
 
 func (*mailbox) stage() []byte { return nil }
 

@@ -18,6 +18,9 @@ type stage struct {
 // leastStaged is the size from which a copy by the rank gains more than its turn costs.
 const leastStaged = 128 << 10
 
+// stageShare is the part of the memory limit that the stage may take. What a rank touches of it counts as the rank's.
+const stageShare = 64
+
 // offsetOf reports whether some bytes are on the stage, and where.
 func (s *stage) offsetOf(bytes []byte) (offset int, found bool) {
 	distance := uintptr(unsafe.Pointer(unsafe.SliceData(bytes))) - uintptr(unsafe.Pointer(unsafe.SliceData(s.memory)))
