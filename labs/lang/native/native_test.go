@@ -225,6 +225,25 @@ int main(int argc, char **argv) {
 	expectOutput(t, clean(t, plan(t, s)).Stdout, []string{"123 a b 100.5\n"})
 }
 
+func TestOutputIsShownAtTheNextCallEvenIfThatNeedsNoAnswer(t *testing.T) {
+	folder := t.TempDir()
+	source := write(t, folder, "prompt.c", `#include <mpi.h>
+#include <stdio.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+  int size;
+  MPI_Init(&argc, &argv);
+  puts("working");
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  puts(access(argv[1], F_OK) ? "unseen" : "seen");
+  return MPI_Finalize();
+}`)
+	p := plan(t, scenario.Scenario{Program: source, Ranks: 1, Args: []string{filepath.Join(folder, "shown")}})
+	p.Viewer.Stdout = func(_ int, text string) { write(t, folder, "shown", text) }
+	p.Viewer.Stderr = p.Viewer.Stdout
+	expectOutput(t, clean(t, p).Stdout, []string{"working\nseen\n"})
+}
+
 func TestWhatDoesNotCompileIsNamed(t *testing.T) {
 	fabrictest.Tool(t, "cc")
 	for body, want := range map[string]string{

@@ -12,6 +12,9 @@ static int64_t code_address(uintptr_t address) { return (int64_t)(address - load
 
 static int saved_errno;
 
+/* The length of the standard output at the present call, and at the one before. lab shows what is new at once. */
+static int64_t printed, printed_before;
+
 /* Reading the clock is a system call, so most calls reuse the last reading. */
 static int64_t spent(void) {
   static int64_t calls, reading;
@@ -35,7 +38,8 @@ static void begin(const char *name, void *caller, const int64_t *arguments, uint
   if (script) site.line = script->line;
   saved_errno = errno;
   fflush(stdout);
-  int64_t place[] = {lseek(output, 0, SEEK_CUR), spent(), site.line, code_address((uintptr_t)caller - 1)};
+  printed_before = printed, printed = lseek(output, 0, SEEK_CUR);
+  int64_t place[] = {printed, spent(), site.line, code_address((uintptr_t)caller - 1)};
   const char *texts[] = {name, site.file, site.function};
   put_header(CALL, 10 + count, strlen(name) + 1 + (script ? script->size : strlen(site.file) + strlen(site.function) + 2));
   put(place, sizeof place);
@@ -61,7 +65,7 @@ static int64_t new_request(MPI_Request *request) {
 
 static int64_t finish(int needs_no_answer) {
   int64_t result = 0;
-  if (!needs_no_answer || watched || mapped || out.used > BATCH_SIZE || ticks_unheard >= TICKS_A_SECOND) {
+  if (!needs_no_answer || watched || mapped || printed != printed_before || out.used > BATCH_SIZE || ticks_unheard >= TICKS_A_SECOND) {
     flush();
     result = serve();
   }
