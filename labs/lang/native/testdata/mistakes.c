@@ -303,6 +303,9 @@ int main(int argc, char **argv) {
   } CASE("leave") {
     MPI_Send(a, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD); // leave: crash: leaves without MPI_Finalize
     if (!fixed) return 0;
+  } CASE("quit") {
+    MPI_Comm_size(WORLD, &flag); // quit: crash: leaves without MPI_Finalize, after its Comm_size
+    if (!fixed) _exit(0);
   } CASE("spin") {
     for (volatile int i = 0; !fixed; i++) {} // spin: limit: CPU seconds
   } CASE("chatter") {

@@ -42,6 +42,8 @@ def connect(path: str, script: str) -> ctypes.CDLL:
     # The shim raises this when it ends a rank, at a limit or a fault, for lab to learn the line.
     faulthandler.register(_signal.SIGURG, TO_LAB, all_threads=False)
     _clocks.connect(library)
+    # The shim's own first sends the calls that have gone ahead.
+    os._exit = lambda status: library._exit(status)  # type: ignore[assignment]
     os.register_at_fork(after_in_child=lambda: setattr(fabriclab, "_library", None))
 
     # This runs after the script's own handlers, and before mpi4py finalizes, by when Python has gone.

@@ -76,6 +76,11 @@ def endless():
     while True: sum(range(99))  # limit: is still computing
 
 
+def quit_at_once():
+    comm.Get_size()  # crash: leaves without MPI_Finalize
+    os._exit(0)
+
+
 def spawn():
     MPI.COMM_SELF.Spawn("worker")  # unsupported: Spawn starts new processes
 

@@ -5,8 +5,8 @@ enum { LINE = 64, LINES = 1 << 20, ACCESSES = 4096, RECENT = 251 };
 
 /* How many watched stretches touch each line. Lines share entries, and lab tells which accesses really matter. */
 static uint32_t *watchers;
-TABLE struct access { int64_t code, from, to, write; } lab_accesses[ACCESSES];
-TABLE int64_t lab_recent[RECENT];
+TABLE struct access { int64_t code, from, to, write; } __lab_accesses[ACCESSES];
+TABLE int64_t __lab_recent[RECENT];
 
 static void watch(uint64_t from, uint64_t size, int64_t change) {
   if (!watchers && !(watchers = calloc(LINES, sizeof *watchers))) end(OUT_OF_MEMORY, 0);
@@ -14,7 +14,7 @@ static void watch(uint64_t from, uint64_t size, int64_t change) {
 }
 
 static void report_accesses(void *caller) {
-  int64_t arguments[] = {(int64_t)lab_accesses, access_count};
+  int64_t arguments[] = {(int64_t)__lab_accesses, access_count};
   access_count = 0;
   if (getpid() != process) return;
   lab_at("", 0, "", 0, -1, 0, -1);
@@ -32,8 +32,8 @@ static int is_watched(uint64_t from, uint64_t to) {
 static void note_access(void *address, size_t size, int write, void *caller) {
   int64_t from = (int64_t)address, to = from + size, code = code_address((uintptr_t)caller - 1);
   if (!watchers || inside || size == 0 || !is_watched(from, to) || !pthread_equal(pthread_self(), main_thread)) return;
-  int64_t *index = &lab_recent[(uint64_t)(code + write) % RECENT];
-  struct access *last = &lab_accesses[*index];
+  int64_t *index = &__lab_recent[(uint64_t)(code + write) % RECENT];
+  struct access *last = &__lab_accesses[*index];
   if (*index < access_count && last->code == code && last->write == write && from <= last->to && last->from <= to) {
     if (from < last->from) last->from = from;
     if (to > last->to) last->to = to;
@@ -41,7 +41,7 @@ static void note_access(void *address, size_t size, int write, void *caller) {
   }
   if (access_count == ACCESSES) report_accesses(caller);
   *index = access_count++;
-  lab_accesses[*index] = (struct access){code, from, to, write};
+  __lab_accesses[*index] = (struct access){code, from, to, write};
 }
 
 #define HOOK(name, size, write) REPLACES void name(void *at) { note_access(at, size, write, __builtin_return_address(0)); }

@@ -36,7 +36,7 @@ static void end(int64_t cause, int64_t detail) {
     send_ending();
     if (locator) raise(SIGURG); /* The interpreter's handler writes its own stack after the batch. */
   }
-  _exit(1);
+  _Exit(1);
 }
 
 static void on_fault(int number, siginfo_t *info, void *context) {
@@ -77,6 +77,12 @@ static void on_exit_send_rest(void) {
   whole = out.used = 8;
 }
 
+/* This way out runs no handlers, and would lose the calls that have gone ahead. A child of vfork shares the rank's memory. */
+REPLACES void _exit(int status) {
+  if (getpid() == process) on_exit_send_rest();
+  _Exit(status);
+}
+
 /* A child that kept the pipe open would hide the rank's end from lab. */
 static void on_fork(void) {
   if (!process) return; /* The child is a rank. */
@@ -103,11 +109,11 @@ static void watch_lifeline(void) {
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-TABLE char lab_signal_stack[128 << 10];
+TABLE char __lab_signal_stack[128 << 10];
 
 static void catch_signals(void) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-  sigaltstack(&(stack_t){.ss_sp = lab_signal_stack, .ss_size = sizeof lab_signal_stack}, NULL);
+  sigaltstack(&(stack_t){.ss_sp = __lab_signal_stack, .ss_size = sizeof __lab_signal_stack}, NULL);
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
     sigaction(faults[i], &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER}, NULL);
   sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_ONSTACK}, NULL);

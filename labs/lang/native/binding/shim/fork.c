@@ -35,5 +35,5 @@ static void fork_ranks(int count, int first_file) {
   /* If ranks are left, then lab has gone or is going to start them itself. */
   for (int i = 0; i < forked; i++) if (ranks[i]) kill(-ranks[i], SIGKILL);
   while (wait(NULL) > 0) {}
-  _exit(0);
+  _Exit(0);
 }

@@ -6,11 +6,11 @@
 enum { BLOCKS_KEPT = 1 << 12 };
 
 /* Only the main thread keeps blocks. A later one may take the slot of an earlier, whose size is then unknown. */
-TABLE struct block { const void *address; size_t size, usable; } lab_blocks[BLOCKS_KEPT];
+TABLE struct block { const void *address; size_t size, usable; } __lab_blocks[BLOCKS_KEPT];
 
 static int any_kept;
 
-static struct block *slot_of(const void *address) { return &lab_blocks[(uintptr_t)address / 16 % (BLOCKS_KEPT - 3)]; }
+static struct block *slot_of(const void *address) { return &__lab_blocks[(uintptr_t)address / 16 % (BLOCKS_KEPT - 3)]; }
 
 static void *remember(void *address, size_t size) {
   if (address && pthread_equal(pthread_self(), main_thread)) any_kept = 1, *slot_of(address) = (struct block){address, size, malloc_usable_size(address)};

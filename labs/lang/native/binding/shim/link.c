@@ -39,7 +39,8 @@ enum { OWN_PROC_NULL = MPI_PROC_NULL };
 #undef MPI_PROC_NULL
 #define MPI_PROC_NULL (lab_own_values ? OWN_PROC_NULL : -1)
 
-/* The linker puts these tables after the small variables, which then share a page. A rank pays for each that it touches. */
+/* The linker puts these tables after the small variables, which then share a page. A rank pays for each that it touches.
+   It would merge one with a variable of the program's that had the same name, so their names are reserved ones. */
 #define TABLE __attribute__((common, visibility("hidden")))
 
 struct header { uint32_t kind, words; uint64_t bytes; };
@@ -111,7 +112,7 @@ static int attach(const void *address, int64_t count, int64_t size) {
 /* lab has gone. Merely exiting would leave the rank's children behind. */
 static void abandon(void) {
   kill(0, SIGKILL);
-  _exit(1);
+  _Exit(1);
 }
 
 static void write_all(const void *data, size_t size) {

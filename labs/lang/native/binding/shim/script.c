@@ -8,7 +8,7 @@ static const struct script_site *(*locator)(int watched);
 /* Running the locator takes longer than the rest of a call. So CPython tells the sites of the instructions that it has
    seen, and lends these functions of its C interface, which find the present one. */
 enum { KNOWN_SITES = 509 };
-TABLE struct known_site { void *code; int offset; const struct script_site *site; } lab_known_sites[KNOWN_SITES];
+TABLE struct known_site { void *code; int offset; const struct script_site *site; } __lab_known_sites[KNOWN_SITES];
 static const struct interpreter {
   int (*lock)(void);
   void (*unlock)(int), *(*frame)(void), *(*code)(void *);
@@ -16,7 +16,7 @@ static const struct interpreter {
   void (*release)(void *);
 } *interpreter;
 
-static struct known_site *entry_of(void *code, int offset) { return &lab_known_sites[((uintptr_t)code / 16 + offset) % KNOWN_SITES]; }
+static struct known_site *entry_of(void *code, int offset) { return &__lab_known_sites[((uintptr_t)code / 16 + offset) % KNOWN_SITES]; }
 
 void lab_know_site(const struct interpreter *functions, void *code, int offset, const struct script_site *site) {
   interpreter = functions;
