@@ -2,7 +2,6 @@ package binding
 
 import (
 	"bytes"
-	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -101,7 +100,7 @@ func (p *fakeProcess) Write(data []byte) (int, error) {
 	case last.Kind == wire.Allocate:
 		reply.Add(wire.Answer, byteOrder.AppendUint64(nil, 1<<30))
 	case len(p.script) == 0:
-		return 0, io.EOF
+		reply.Add(wire.Ending, nil, int64(wire.BadAddress), 0)
 	default:
 		f := functions()["Init"]
 		if p.owner.stage != beforeInit {
@@ -128,6 +127,7 @@ func FuzzAnyCallsEndInAFinding(f *testing.F) {
 	for i := range 4 * len(everyFunction) {
 		f.Add([]byte{byte(i % len(everyFunction)), byte(i * 7), byte(i * 13)}, uint64(i))
 	}
+	f.Add([]byte{}, uint64(0))
 	m := fabrictest.Machine(f, "infiniband")
 	f.Fuzz(func(t *testing.T, script []byte, seed uint64) {
 		run := fabrictest.Run(t, m, 2, fabric.Options{}, func(r *fabric.Rank) {
