@@ -48,3 +48,30 @@ func TestBeltsFireEachEventAtItsTimeAndInOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestAConvoyHandlesEachItemOnceAtItsTime(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sim, added, handled := NewSim(), 0, 0
+		var convoy *Convoy[Time]
+		add := func() {
+			for _, delay := range rapid.SliceOfN(rapid.IntRange(0, 3), 0, max(8-added/8, 0)).Draw(t, "delays") {
+				convoy.Add(sim.Now()+Time(delay), sim.Now()+Time(delay))
+				added++
+			}
+		}
+		convoy = NewConvoy(sim, func(items []Time) {
+			for _, due := range items {
+				if due != sim.Now() {
+					t.Fatalf("an item for %v is handled at %v", due, sim.Now())
+				}
+				handled++
+				add()
+			}
+		})
+		add()
+		sim.Advance(1 << 20)
+		if handled != added || sim.Fired() < int64(added) {
+			t.Fatalf("%d items were added, %d handled and %d counted", added, handled, sim.Fired())
+		}
+	})
+}

@@ -1,6 +1,8 @@
 package network
 
 import (
+	"math/bits"
+
 	"fabriclab/engine"
 	"fabriclab/fabric/topology"
 )
@@ -28,10 +30,10 @@ type parcel struct {
 
 // inlet is an input: where a link, or a NIC, enters a switch. It sends one packet at a time.
 type inlet struct {
-	free    engine.Time
-	buffers []buffer
-	held    int32 // packets in all its buffers
-	turn    int32 // the buffer that goes first when it is next free
+	free     engine.Time
+	buffers  []buffer
+	occupied uint64 // a bit for each buffer that has packets
+	turn     int32  // the buffer that goes first when it is next free
 }
 
 // buffer is the FIFO of one virtual channel of an input.
@@ -50,6 +52,8 @@ type buffer struct {
 	starved, starvedSince engine.Time
 }
 
+func (b *buffer) mask() uint64 { return 1 << (b.channel & 63) }
+
 func (b *buffer) id() BufferID {
 	if b.outlet != nil {
 		return BufferID{Link: NoLink, Channel: b.outlet.number}
@@ -57,10 +61,12 @@ func (b *buffer) id() BufferID {
 	return BufferID{Link: b.feeder.id, Channel: b.channel}
 }
 
-// crossing is a parcel whose head is on its way to the end of a link.
-type crossing parcel
-
-func (c *crossing) Fire() { c.wants.network.enter((*parcel)(c), c.bound) }
+// arrive takes packets whose heads have reached the ends of their links.
+func (n *Switched) arrive(packets []*parcel) {
+	for _, p := range packets {
+		n.enter(p, p.bound)
+	}
+}
 
 // enter puts a packet in a buffer, and sends it on if nothing is in its way.
 func (n *Switched) enter(p *parcel, b *buffer) {
@@ -83,13 +89,13 @@ func (n *Switched) enter(p *parcel, b *buffer) {
 	}
 	p.next = nil
 	out.backlog++
-	b.input.held++
+	b.input.occupied |= b.mask()
 	if b.first != nil {
 		b.last.next, b.last = p, p
 	} else {
 		b.first, b.last = p, p
 		n.request(b)
-		if b.input.free <= n.Sim.Now() {
+		if bit(b.input.free <= n.Sim.Now())&bit(!out.sending) != 0 {
 			out.serve()
 		}
 	}
@@ -112,14 +118,11 @@ func (n *Switched) pop(b *buffer) {
 	out := p.wants
 	out.waiting.remove(b)
 	out.backlog--
-	in.held--
-	if in.held > 0 {
-		// The output serves inputs in turn, however many channels each has.
-		for i := range in.buffers {
-			if other := &in.buffers[i]; other != b && other.first != nil && other.first.wants == out {
-				out.waiting.remove(other)
-				out.waiting.add(other)
-			}
+	// The output serves inputs in turn, however many channels each has.
+	for rest := in.occupied &^ b.mask(); rest != 0; rest &= rest - 1 {
+		if other := &in.buffers[bits.TrailingZeros64(rest)]; other.first.wants == out {
+			out.waiting.remove(other)
+			out.waiting.add(other)
 		}
 	}
 	b.first = p.next
@@ -127,6 +130,7 @@ func (n *Switched) pop(b *buffer) {
 		n.request(b)
 	} else {
 		b.last = nil
+		in.occupied &^= b.mask()
 	}
 	if p.record != nil {
 		n.showLeaving(p, b)
@@ -136,24 +140,36 @@ func (n *Switched) pop(b *buffer) {
 // hold keeps the buffer's input busy until a packet's last byte has left.
 func (b *buffer) hold(until engine.Time) { b.input.free, b.input.turn = until, b.channel+1 }
 
+// passage is a packet's way through a switch. Its output is nil if it leaves by an exit.
+type passage struct {
+	from *buffer
+	out  *output
+}
+
+// release frees what packets have held, once their last bytes have left.
+func (n *Switched) release(passages []passage) {
+	for _, p := range passages {
+		if out := p.out; out != nil {
+			out.sending = false
+			if out.waiting.first != nil {
+				out.serve()
+			}
+		}
+		n.vacate(p.from)
+	}
+}
+
 // vacate frees the place and the input of a packet whose last byte has left a buffer.
 func (n *Switched) vacate(b *buffer) {
 	now, in := n.Sim.Now(), b.input
 	if b.outlet == nil {
 		n.credits.Add(now+n.Machine.HopLatency, b)
 	}
-	next := int(in.turn)
-	for range in.buffers {
-		if in.held == 0 || in.free > now {
-			break
-		}
-		if next == len(in.buffers) {
-			next = 0
-		}
-		if head := in.buffers[next].first; head != nil {
+	turn := int(in.turn)
+	for rest := bits.RotateLeft64(in.occupied, -turn); rest != 0 && in.free <= now; rest &= rest - 1 {
+		if head := in.buffers[(turn+bits.TrailingZeros64(rest))&63].first; head != nil {
 			head.wants.serve()
 		}
-		next++
 	}
 	if b.outlet != nil {
 		b.credits++
@@ -161,16 +177,18 @@ func (n *Switched) vacate(b *buffer) {
 	}
 }
 
-// Fire brings a credit back to the buffer's feeder.
-func (b *buffer) Fire() {
-	out := b.feeder
-	if out.network.Recording {
-		out.network.showCredit(b, +1, nil)
-	}
-	b.credits++
-	out.credits++
-	if out.waiting.first != nil && out.source == nil {
-		out.serve()
+// credit brings a credit back to each buffer's feeder.
+func (n *Switched) credit(buffers []*buffer) {
+	for _, b := range buffers {
+		if n.Recording {
+			n.showCredit(b, +1, nil)
+		}
+		out := b.feeder
+		b.credits++
+		out.credits++
+		if bit(!out.sending)&bit(out.waiting.first != nil) != 0 {
+			out.serve()
+		}
 	}
 }
 
@@ -198,4 +216,12 @@ func (l *line) remove(b *buffer) {
 	} else {
 		b.after.before = b.before
 	}
+}
+
+// bit lets one branch stand for several tests, each of which would often be mispredicted.
+func bit(holds bool) uint8 {
+	if holds {
+		return 1
+	}
+	return 0
 }

@@ -48,21 +48,10 @@ func (out *output) serveExit() {
 		}
 		n.pop(b)
 		b.hold(now + p.busy)
-		n.releases.Add(b.input.free, (*ejecting)(b))
+		n.releases.Add(b.input.free, passage{from: b})
 		n.travelling--
 		n.reorder(p)
 		b = next
-	}
-}
-
-// ejecting is a buffer whose latest packet is leaving by an exit.
-type ejecting buffer
-
-func (e *ejecting) Fire() {
-	if e.outlet != nil {
-		e.outlet.network.vacate((*buffer)(e))
-	} else {
-		e.feeder.network.vacate((*buffer)(e))
 	}
 }
 

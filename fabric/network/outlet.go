@@ -124,10 +124,15 @@ func (e *emission) emit() {
 	e.leaves = now - e.Pace.Times(e.offset)
 	p := n.packets.Get()
 	p.flow, p.from, p.to, p.latency = e.flow, e.From, e.To, e.Latency
-	p.hop, p.route, p.classes = 0, append(p.route[:0], e.route...), p.classes[:0]
-	p.timing, p.sequence = timing{}, nil
+	p.hop, p.classes, p.sequence = 0, p.classes[:0], nil
 	p.Offset, p.Size = e.offset, min(e.Size-e.offset, n.Machine.PacketSize)
 	p.Last = p.Offset+p.Size == e.Size
+	p.retime(n.Machine.LinkBandwidth, &p.Portion)
+	if p.Last {
+		p.route, e.route = e.route, p.route
+	} else {
+		p.route = append(p.route[:0], e.route...)
+	}
 	p.Head, p.Tail = now, e.leaves+e.Pace.Times(p.Offset+Charged(p.Size))
 	if !e.Unordered {
 		n.number(p)

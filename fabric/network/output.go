@@ -4,12 +4,11 @@ import "fabriclab/engine"
 
 // output is where packets leave a switch: onto a link, or by a node's exit.
 type output struct {
-	network *Switched
-	free    engine.Time
-	waiting line
-	credits int // of all its channels
-	// source is the buffer that the packet on the link came from, until the link is released.
-	source      *buffer
+	network     *Switched
+	free        engine.Time
+	waiting     line
+	credits     int  // of all its channels
+	sending     bool // until the link is released
 	id, backlog int32
 	refused     int32 // an exit's packets that the NIC has not been able to take in
 	far         inlet
@@ -23,7 +22,7 @@ func (out *output) serve() {
 		out.serveExit()
 		return
 	}
-	if out.source != nil || out.credits == 0 {
+	if out.sending || out.credits == 0 {
 		return
 	}
 	now := out.network.Sim.Now()
@@ -56,7 +55,9 @@ func (out *output) roomiest(p *parcel) *buffer {
 
 // clearWay returns the next buffer for a packet that can cut through a buffer without joining any line, or nil.
 func (out *output) clearWay(p *parcel, b *buffer) *buffer {
-	if out.source != nil || out.waiting.first != nil || b.input.held > 0 || b.input.free > p.Head || out.id == NoLink {
+	in := b.input
+	busy := bit(out.sending) | bit(out.waiting.first != nil) | bit(in.occupied != 0) | bit(in.free > p.Head)
+	if busy != 0 || out.id == NoLink {
 		return nil
 	}
 	return out.roomiest(p)
@@ -69,7 +70,7 @@ func (out *output) start(p *parcel, from, to *buffer) {
 	if pace := n.pace(out.id); pace != p.pace {
 		p.retime(pace, &p.Portion)
 	}
-	out.free, out.source = now+p.busy, from
+	out.free, out.sending = now+p.busy, true
 	out.bytes += p.Size
 	out.busy += p.busy
 	from.hold(out.free)
@@ -87,16 +88,6 @@ func (out *output) start(p *parcel, from, to *buffer) {
 	p.Head, p.Tail = now+delay, max(p.Tail, now+p.spread)+delay
 	p.bound = to
 	p.hop++
-	n.arrivals.Add(p.Head, (*crossing)(p))
-	n.releases.Add(out.free, out)
-}
-
-// Fire releases the link, and the input that fed it.
-func (out *output) Fire() {
-	source := out.source
-	out.source = nil
-	if out.waiting.first != nil {
-		out.serve()
-	}
-	out.network.vacate(source)
+	n.arrivals.Add(p.Head, p)
+	n.releases.Add(out.free, passage{from, out})
 }

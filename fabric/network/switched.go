@@ -27,10 +27,10 @@ type Switched struct {
 	sequenced  engine.Pool[sequence]
 	packets    engine.Pool[parcel]
 	emissions  engine.Pool[emission]
-	arrivals   *engine.Belt // of packets at the ends of links
-	credits    *engine.Belt
-	releases   *engine.Belt // of links and inputs
-	starts     *engine.Belt // of messages
+	arrivals   *engine.Convoy[*parcel] // of packets at the ends of links
+	credits    *engine.Convoy[*buffer]
+	releases   *engine.Convoy[passage] // of links and inputs
+	starts     *engine.Belt            // of messages
 	deliveries *engine.Belt
 	travelling int // packets between an outlet and an exit
 	outlets    int32
@@ -58,9 +58,8 @@ func newSwitched(w wiring) *Switched {
 		n.detourer, _ = w.Topology.(topology.Detourer)
 		n.random = rand.NewPCG(w.Seed, detourStream)
 	}
-	for _, b := range []**engine.Belt{&n.arrivals, &n.credits, &n.releases, &n.starts, &n.deliveries} {
-		*b = w.Sim.NewBelt()
-	}
+	n.arrivals, n.credits = engine.NewConvoy(w.Sim, n.arrive), engine.NewConvoy(w.Sim, n.credit)
+	n.releases, n.starts, n.deliveries = engine.NewConvoy(w.Sim, n.release), w.Sim.NewBelt(), w.Sim.NewBelt()
 	return n
 }
 

@@ -89,16 +89,16 @@ func (g *grid) Route(links []int32, from, to int) []int32 {
 		}
 		// A step moves the link's number by a fixed amount, and a whole lap back at the edge.
 		link, stride := 2*(from*len(g.strides)+d), 2*len(g.strides)*g.strides[d]
-		step, edge := 1, size
+		step := 1
 		if backwards {
-			link, stride = link+1, -stride
-			step, edge = -1, -1
+			step = -1
 		}
+		link, stride = link+(1-step)/2, step*stride
 		from += (goal - here) * g.strides[d]
 		for here != goal {
 			links = append(links, int32(link))
 			here, link = here+step, link+stride
-			if here == edge {
+			if uint(here) >= uint(size) {
 				here, link = here-step*size, link-stride*size
 			}
 		}
