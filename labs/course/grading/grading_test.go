@@ -272,6 +272,7 @@ func TestTheGradescopeZipRunsInItsLayout(t *testing.T) {
 }
 
 func BenchmarkCheck(b *testing.B) {
+	fabrictest.UsePython(b)
 	p := must(pack.Open("../.."))
 	for _, lab := range p.Labs {
 		work := sandbox.Work{Files: must(p.Solution(lab, "")).Files}
@@ -287,6 +288,7 @@ func BenchmarkCheck(b *testing.B) {
 
 // BenchmarkGrade100 also shows that the solutions pass with 100 students' variants.
 func BenchmarkGrade100(b *testing.B) {
+	fabrictest.UsePython(b)
 	p, dir := must(pack.Open("../..")), b.TempDir()
 	var students []string
 	for number := range 100 {
@@ -297,7 +299,7 @@ func BenchmarkGrade100(b *testing.B) {
 	}
 	for b.Loop() {
 		for _, marks := range must(Grader{Labs: p.Labs, Limits: sandbox.DefaultLimits}.Grade(b.Context(), submissions(b, dir))) {
-			if marks.Total() != 1200 {
+			if marks.Total() != float64(100*len(p.Labs)) {
 				b.Fatal(marks.Feedback(checker.EveryFailure))
 			}
 		}
