@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -63,6 +64,11 @@ func newCourseGrade() *cobra.Command {
 			}
 			book.Owners = book.Roster.Match(handedIn.Submissions)
 		}
+		if output.IsFileName(*gradebook) {
+			if err := book.CheckReplaces(*gradebook); err != nil {
+				return err
+			}
+		}
 		g.Progress = console.Counter(cmd.ErrOrStderr())
 		// Grading happens inside, so that a gradebook that cannot be written is refused before the wait.
 		err = writeFile(cmd, cmp.Or(*gradebook, output.Stdout), func(w io.Writer) (err error) {
@@ -75,14 +81,14 @@ func newCourseGrade() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		cmd.PrintErrf("Marked %s on %s.\n%s", units.Count(len(book.Marks), "student"), units.Count(len(g.Labs), "lab"),
+		cmd.PrintErrf("Marked %s on %s.\n%s", units.Count(len(book.Marks), "submission"), units.Count(len(g.Labs), "lab"),
 			grading.Summary(book.Marks))
-		return writeFeedback(cmd, *feedback, book.Marks, *reveal)
+		return writeFeedback(cmd, *feedback, book, *reveal)
 	}
 	return cmd
 }
 
-func writeFeedback(cmd *cobra.Command, dir string, all []grading.Marks, reveal bool) error {
+func writeFeedback(cmd *cobra.Command, dir string, book grading.Gradebook, reveal bool) error {
 	if dir == "" {
 		return nil
 	}
@@ -90,15 +96,21 @@ func writeFeedback(cmd *cobra.Command, dir string, all []grading.Marks, reveal b
 	if reveal {
 		detail = checker.EveryFailure
 	}
-	for _, marks := range all {
+	texts := book.Feedback(detail)
+	for _, marks := range book.Marks {
 		file := filepath.Join(dir, marks.Student+".txt")
 		if err := output.CheckReplaceable(file); err != nil {
 			return err
 		}
-		if err := pack.Replace(file, marks.Feedback(detail)); err != nil {
+		if err := pack.Replace(file, texts[marks.Student]); err != nil {
 			return err
 		}
 	}
 	cmd.PrintErrf("Feedback is in %s.\n", dir)
+	earlier := slices.DeleteFunc(class.FeedbackIn(dir), func(student string) bool { return texts[student] != "" })
+	if len(earlier) > 0 {
+		cmd.PrintErrf("It also holds %s from an earlier grading, such as %s.\n",
+			units.Count(len(earlier), "file"), input.Quote(earlier[0]+".txt"))
+	}
 	return nil
 }

@@ -33,6 +33,18 @@ func isFeedback(files fs.FS, folder string) (found bool) {
 	return found
 }
 
+// FeedbackIn lists the students whose feedback a folder holds.
+func FeedbackIn(dir string) (students []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		student, isText := strings.CutSuffix(entry.Name(), ".txt")
+		if isText && entry.Type().IsRegular() && beginsAsFeedback(os.DirFS(dir), entry.Name(), student) {
+			students = append(students, student)
+		}
+	}
+	return students
+}
+
 // isEmptyFeedback reports whether a folder is the one that the next feedback is meant for, and holds nothing.
 func isEmptyFeedback(folder, next string) bool {
 	entries, _ := os.ReadDir(folder)

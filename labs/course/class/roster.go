@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,6 +95,19 @@ func ReadRoster(file string) (*Roster, error) {
 		return nil, input.FileError(file, err)
 	}
 	return r, nil
+}
+
+// PeekRoster returns the roster in a file that is about to be replaced, or nil if there is none.
+// It reads past package input, which would keep the file from being replaced.
+func PeekRoster(name string) *Roster {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	text, _ := io.ReadAll(io.LimitReader(input.Decode(file), input.MaxFileSize))
+	r, _ := parseRoster(string(text))
+	return r
 }
 
 func parseRoster(text string) (*Roster, error) {

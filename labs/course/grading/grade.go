@@ -7,13 +7,10 @@ package grading
 
 import (
 	"context"
-	"fmt"
 	"runtime"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"fabriclab/internal/input"
 	"fabriclab/labs/course/checker"
 	"fabriclab/labs/course/class"
 	"fabriclab/labs/course/pack"
@@ -78,15 +75,4 @@ func (m Marks) Total() float64 {
 		hundredths += int(100*report.Score + 0.5)
 	}
 	return float64(hundredths) / 100
-}
-
-// Feedback is the text that a student gets back.
-func (m Marks) Feedback(detail checker.Detail) string {
-	parts := []string{
-		fmt.Sprintf("%s: %g of %d\n", input.Visible(m.Student), m.Total(), checker.FullMarks*len(m.Reports)),
-	}
-	for _, report := range m.Reports {
-		parts = append(parts, report.Text(detail))
-	}
-	return strings.Join(parts, "\n")
 }

@@ -1,15 +1,14 @@
 package grading
 
 import (
+	"cmp"
 	"encoding/csv"
-	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"fabriclab/internal/input"
 	"fabriclab/internal/safefile"
 	"fabriclab/labs/course/checker"
 	"fabriclab/labs/course/class"
@@ -39,7 +38,7 @@ func (b Gradebook) markColumns() (columns []markColumn) {
 		byHand := b.Marks[0].Reports[i].ByHand
 		columns = append(columns, markColumn{lab.ID, i, checker.FullMarks - byHand, false})
 		if byHand > 0 {
-			columns = append(columns, markColumn{lab.ID + " by hand", i, byHand, true})
+			columns = append(columns, markColumn{byHandHeading(lab), i, byHand, true})
 		}
 	}
 	return columns
@@ -49,10 +48,7 @@ func number(score float64) string { return strconv.FormatFloat(math.Round(100*sc
 
 // Write writes the gradebook as CSV. With a roster, the platform that exported that can import it.
 func (b Gradebook) Write(w io.Writer) error {
-	roster, columns := b.Roster, b.markColumns()
-	if roster == nil {
-		roster = new(class.Roster)
-	}
+	roster, columns := b.roster(), b.markColumns()
 	var added []string
 	if roster.Column("student") < 0 {
 		added = []string{"student"}
@@ -95,6 +91,8 @@ func (b Gradebook) Write(w io.Writer) error {
 	}
 	return csv.NewWriter(w).WriteAll(table)
 }
+
+func (b Gradebook) roster() *class.Roster { return cmp.Or(b.Roster, new(class.Roster)) }
 
 func (b Gradebook) fullMarks() float64 { return float64(checker.FullMarks * len(b.Labs)) }
 
@@ -140,7 +138,11 @@ func (e *entry) markCells(roster *class.Roster, columns []markColumn) (cells []s
 	for _, column := range columns {
 		cell, score := "0", 0.0
 		if column.byHand {
-			cell, score = e.handMark(roster, column)
+			mark := e.handMark(roster, column)
+			cell, score = mark.cell, mark.score
+			if mark.problem != "" {
+				e.Problems = append(e.Problems, mark.problem)
+			}
 		} else if e.Reports != nil {
 			score = e.Reports[column.lab].Score
 			cell = number(score)
@@ -148,21 +150,6 @@ func (e *entry) markCells(roster *class.Roster, columns []markColumn) (cells []s
 		cells, total = append(cells, cell), total+score
 	}
 	return cells, total
-}
-
-func (e *entry) handMark(roster *class.Roster, column markColumn) (cell string, score float64) {
-	at := roster.Column(column.heading)
-	if at < 0 || e.row[at] == "" {
-		return "", 0
-	}
-	cell = e.row[at]
-	score, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
-	if err == nil && score >= 0 && score <= column.worth {
-		return number(score), score
-	}
-	e.Problems = append(e.Problems,
-		fmt.Sprintf("%s: %s is no mark from 0 to %g, and is not counted", column.heading, input.Quote(cell), column.worth))
-	return cell, 0
 }
 
 // fillWorksheet gives a row of Moodle's grading worksheet its share of the assignment's marks.

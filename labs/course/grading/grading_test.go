@@ -153,7 +153,7 @@ func TestABadSubmissionCostsOnlyItsOwnLab(t *testing.T) {
 		Grader{Labs: p.Labs, Limits: sandbox.Limits{Seconds: 2, Memory: 128 << 20}}.Grade(t.Context(), submissions(t, dir)),
 	)
 	for _, marks := range class {
-		feedback := marks.Feedback(checker.VisibleFailure)
+		feedback := marks.feedback(checker.VisibleFailure)
 		if marks.Reports[0].Score != 0 || marks.Reports[1].Score != 100 ||
 			!strings.Contains(feedback, cases[marks.Student].says) ||
 			len(feedback) > 10_000 {
@@ -225,7 +225,7 @@ func TestSubmissionsAreFoundAsStudentsSendThem(t *testing.T) {
 	}
 	for _, marks := range must(Grader{Labs: p.Labs[:1], Limits: sandbox.DefaultLimits}.Grade(t.Context(), submissions(t, dir))) {
 		if marks.Total() != 100 {
-			t.Error(marks.Feedback(checker.EveryFailure))
+			t.Error(marks.feedback(checker.EveryFailure))
 		}
 	}
 }
@@ -300,7 +300,7 @@ func BenchmarkGrade100(b *testing.B) {
 	for b.Loop() {
 		for _, marks := range must(Grader{Labs: p.Labs, Limits: sandbox.DefaultLimits}.Grade(b.Context(), submissions(b, dir))) {
 			if marks.Total() != float64(100*len(p.Labs)) {
-				b.Fatal(marks.Feedback(checker.EveryFailure))
+				b.Fatal(marks.feedback(checker.EveryFailure))
 			}
 		}
 	}

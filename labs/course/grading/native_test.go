@@ -49,7 +49,7 @@ func TestWorkThatCannotBeRunGetsNoMark(t *testing.T) {
 	write(t, dir, must(p.Solution(g.Labs[0], "ada")).Files.With(g.Labs[1].Starters()).Under("ada"))
 	marks := must(g.Grade(t.Context(), submissions(t, dir)))[0]
 	if marks.Total() != 100 || !strings.Contains(marks.Reports[1].Problem, "needs a compiler") {
-		t.Error(marks.Feedback(checker.EveryFailure))
+		t.Error(marks.feedback(checker.EveryFailure))
 	}
 	write(t, dir, must(p.Solution(g.Labs[1], "ada")).Files.Under("ada"))
 	if _, err := g.Grade(t.Context(), submissions(t, dir)); err == nil || !strings.Contains(err.Error(), "needs a compiler") {
@@ -132,7 +132,7 @@ func BenchmarkGradeCClass(b *testing.B) {
 		g := Grader{Labs: []*pack.Lab{lab}, Limits: sandbox.DefaultLimits}
 		for _, marks := range must(g.Grade(b.Context(), submissions(b, dir))) {
 			if marks.Total() != wanted[marks.Student] {
-				b.Errorf("want %g for %s", wanted[marks.Student], marks.Feedback(checker.FirstFailure))
+				b.Errorf("want %g for %s", wanted[marks.Student], marks.feedback(checker.FirstFailure))
 			}
 		}
 	}
