@@ -35,6 +35,11 @@ type scale struct {
 	value func(int) Value
 }
 
+func (s scale) reads(text string) bool {
+	_, err := s.parse(text)
+	return err == nil
+}
+
 var (
 	counts = scale{units.ParseCount, func(n int) Value { return Value{strconv.Itoa(n), strconv.Itoa(n), float64(n)} }}
 	sizes  = scale{units.ParseSize, func(n int) Value { return Value{strconv.Itoa(n), units.Size(n), float64(n)} }}
@@ -136,16 +141,13 @@ func expandRange(from, rest string, scales []scale) ([]Value, error) {
 	if strings.Contains(from+rest, ".") {
 		scales = append(slices.Clip(scales), fractions)
 	}
-	fitting := slices.IndexFunc(scales, func(s scale) bool {
-		_, bad := s.parse(from)
-		_, worse := s.parse(to)
-		return bad == nil && worse == nil
-	})
-	if fitting < 0 {
+	scales = slices.DeleteFunc(slices.Clone(scales), func(s scale) bool { return !s.reads(from) || !s.reads(to) })
+	if len(scales) == 0 {
 		return nil, fmt.Errorf("%s is not a range of counts, sizes, times or fractions, such as 8..1MiB or 1..5+1",
 			input.Quote(from+".."+rest))
 	}
-	s := scales[fitting]
+	// The step may be all that tells the kind, as in 0..1+0.25.
+	s := scales[max(slices.IndexFunc(scales, func(s scale) bool { return s.reads(stride) }), 0)]
 	first, _ := s.parse(from)
 	last, _ := s.parse(to)
 	step, err := s.parse(stride)

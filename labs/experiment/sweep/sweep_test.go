@@ -16,6 +16,7 @@ func TestListsAndRanges(t *testing.T) {
 	for text, want := range map[string]string{
 		"n=8..64": "8 16 32 64", "n=0..5": "0 1 2 4 5", "n=1..7+3": "1 4 7", "n= 3, 1..4 ,": "3 1 2 4", "n=512..2KiB": "512 1024 2048",
 		"n=1kB,4": "1000 4", "n=1us..3us": "1000ns 2000ns 3000ns", "n=../a.toml,1GB/s": "../a.toml 1GB/s",
+		"n=0..1+0.25": "0 0.25 0.5 0.75 1", "n=0..2048+1KiB": "0 1024 2048", "n=1..3+1us": "not a step",
 		"n=8..4": "runs upwards", "n=8..x": "not a range", "n=1..9+0": "not a step", "n=": "give some values", "n=1..1e9+1": "at most",
 	} {
 		axis, err := ParseAxis(text, noSizes)
