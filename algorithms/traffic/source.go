@@ -62,6 +62,7 @@ func (s *source) send(to int, made engine.Time) {
 }
 
 func (s *source) awaitArrivals() {
+	s.rank.Enter("Await", trace.None, trace.None, trace.None)
 	for s.arrived < s.packets {
 		s.rank.Block(forArrivals)
 	}

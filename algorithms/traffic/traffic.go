@@ -20,6 +20,6 @@ func (s *source) offer(r *fabric.Rank) {
 		s.send(s.destination(s.index, s.random), due)
 		due += s.slot
 	}
-	// > wait for the packets that come to me
+	// > wait until my packets have arrived
 	s.awaitArrivals()
 }

@@ -76,10 +76,15 @@ func writeSetting(text *strings.Builder, result *scenario.Result) {
 	if result.Topology.LinkCount() > 0 {
 		field(text, "",
 			"links %s, %v a hop, packets of %s", m.Get("link_bandwidth"), m.HopLatency, m.Get("packet_size"))
-		if s := m.Switches; s.Modelled() {
-			field(text, "", "switch_buffer=%s virtual_channels=%d routing=%s", m.Get("switch_buffer"),
-				cmp.Or(s.Channels, topology.ChannelsNeeded(result.Topology, s.Detours())), s.Routing)
-		}
+	}
+	switch s := m.Switches; {
+	case s.Modelled() && result.Topology.LinkCount() > 0:
+		field(text, "", "switch_buffer=%s virtual_channels=%d routing=%s", m.Get("switch_buffer"),
+			cmp.Or(s.Channels, topology.ChannelsNeeded(result.Topology, s.Detours())), s.Routing)
+	case s.Modelled():
+		field(text, "", "switch_buffer and routing have no effect on a topology without links")
+	case s.Channels > 0:
+		field(text, "", "virtual_channels has no effect until you set switch_buffer")
 	}
 	field(text, "", "arithmetic %s, copy %s, reduce %s, noise %v", m.Get("flop_rate"), m.Get("copy_bandwidth"),
 		m.Get("reduce_bandwidth"), m.Noise)

@@ -75,10 +75,14 @@ func (Fabric) Key(string, *Scene) bool { return false }
 
 // Draw implements Pane.
 func (Fabric) Draw(a canvas.Area, s *Scene) canvas.Line {
-	const listWidth, roomyHeight = 34, 16
+	const leastPictureWidth, roomyHeight = 51, 16
+	listWidth := 34
+	if s.Recording.Topology.Shape().Kind == "dragonfly" {
+		listWidth = 42 // for names such as router10:global0
+	}
 	picture, list := a.SplitTop(a.H - 1)
 	switch {
-	case a.W >= 5*listWidth/2:
+	case a.W >= listWidth+leastPictureWidth:
 		picture, list = a.SplitLeft(a.W - listWidth)
 	case a.H >= roomyHeight:
 		picture, list = a.SplitTop(a.H - a.H/3)
