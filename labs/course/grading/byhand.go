@@ -8,7 +8,6 @@ import (
 	"fabriclab/internal/input"
 	"fabriclab/internal/units"
 	"fabriclab/labs/course/class"
-	"fabriclab/labs/course/pack"
 )
 
 // handMark is what an instructor has typed into an earlier gradebook. With a problem, it counts as 0.
@@ -18,7 +17,8 @@ type handMark struct {
 	score         float64
 }
 
-func byHandHeading(lab *pack.Lab) string { return lab.ID + " by hand" }
+// byHandEnding follows a lab's ID in the heading of its marks by hand.
+const byHandEnding = " by hand"
 
 func (e *entry) handMark(roster *class.Roster, column markColumn) handMark {
 	mark, at := handMark{markColumn: column}, roster.Column(column.heading)
@@ -42,11 +42,11 @@ func (b Gradebook) CheckReplaces(file string) error {
 	if earlier == nil {
 		return nil
 	}
-	for _, lab := range b.Labs {
-		heading := byHandHeading(lab)
-		if marks := filledCells(earlier, heading); marks > filledCells(b.roster(), heading) {
+	for _, heading := range earlier.Header {
+		lab, byHand := strings.CutSuffix(heading, byHandEnding)
+		if marks := filledCells(earlier, heading); byHand && marks > filledCells(b.roster(), heading) {
 			return fmt.Errorf("%s holds %s by hand for %s, which would be lost; give it as --roster, and write to another file",
-				file, units.Count(marks, "mark"), lab.ID)
+				file, units.Count(marks, "mark"), input.Quote(lab))
 		}
 	}
 	return nil

@@ -38,7 +38,7 @@ func (b Gradebook) markColumns() (columns []markColumn) {
 		byHand := b.Marks[0].Reports[i].ByHand
 		columns = append(columns, markColumn{lab.ID, i, checker.FullMarks - byHand, false})
 		if byHand > 0 {
-			columns = append(columns, markColumn{byHandHeading(lab), i, byHand, true})
+			columns = append(columns, markColumn{lab.ID + byHandEnding, i, byHand, true})
 		}
 	}
 	return columns
