@@ -51,7 +51,7 @@ func nodesKeepTheirLaws(t *rapid.T, result *scenario.Result) {
 				t.Fatalf("%+v: within a node is %v, but through memory is %v", m, together, inMemory)
 			}
 		}
-		if m.Label == "clear-to-send" || m.Source == m.Target || log.Event(m.Sent).Unit%256 > 0 {
+		if mayOvertake(m, result) || m.Source == m.Target || log.Event(m.Sent).Unit%256 > 0 {
 			continue
 		}
 		pair := [2]int32{m.Source, m.Target}
@@ -60,6 +60,11 @@ func nodesKeepTheirLaws(t *rapid.T, result *scenario.Result) {
 		}
 		latest[pair] = m
 	}
+}
+
+// mayOvertake holds for control packets, and among switches for the bare packets of the program traffic.
+func mayOvertake(m trace.Message, result *scenario.Result) bool {
+	return m.Label == "clear-to-send" || m.Label == "packet" && result.Plan.Machine.Switches.Modelled()
 }
 
 func severalCPUs(result *scenario.Result) bool { return result.Plan.Program.FixedRanks }

@@ -28,7 +28,7 @@ func switchesKeepTheirBooks(t *rapid.T, result *scenario.Result) {
 		return
 	}
 	packetsGoFromSourceToTarget(t, result)
-	pairsArriveInOrder(t, result.Log)
+	pairsArriveInOrder(t, result)
 	log, size := result.Log, result.Plan.Machine.Switches.Buffer
 	owners := map[int32]*trace.Buffer{}
 	for _, b := range log.Buffers() {
@@ -92,14 +92,14 @@ func packetsGoFromSourceToTarget(t *rapid.T, result *scenario.Result) {
 	}
 }
 
-func pairsArriveInOrder(t *rapid.T, log *trace.Log) {
+func pairsArriveInOrder(t *rapid.T, result *scenario.Result) {
 	type stream struct {
 		source, target, from, to, cpu int32
 		label                         string
 	}
-	latest := map[stream]engine.Time{}
+	log, latest := result.Log, map[stream]engine.Time{}
 	for _, m := range log.Messages(log.Len()) {
-		if m.Label == "clear-to-send" || m.Label == "packet" {
+		if mayOvertake(m, result) {
 			continue
 		}
 		key := stream{m.Source, m.Target, log.Event(m.Sent).Unit, log.Event(m.Received).Unit, 0, m.Label}
