@@ -227,3 +227,13 @@ if c.rank == 0: count.wait(c.size - %d); lab.compute(1); data.sum()`
 		}
 	}
 }
+
+func TestAHandleStaysItsOwnKeyOnceItIsNull(t *testing.T) {
+	clean(t, execute(t, onWorld(t, 2, `tags = {c.isend(tag, other, tag): tag for tag in range(3)}
+comms = {c.Dup(): number for number in range(3)}
+for tag in range(3): c.recv(source=other, tag=tag)
+MPI.Request.waitall(list(tags))
+for comm in comms: comm.Free()
+lab.expect([tags[q] for q in tags] + [comms[comm] for comm in comms], [0, 1, 2, 0, 1, 2])
+lab.expect({MPI.COMM_NULL: "none"}[c.Split(MPI.UNDEFINED)], "none")`)))
+}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -97,7 +98,16 @@ func (c *Class[T]) Omit(reason string, names ...string) {
 }
 
 // New returns an object of the class.
-func (c *Class[T]) New(value T) *Object[T] { return &Object[T]{class: c, Value: value} }
+func (c *Class[T]) New(value T) *Object[T] {
+	o := &Object[T]{class: c, Value: value}
+	if o.Truth() {
+		o.key = objectsMade.Add(1) + 1 // The interpreter takes a hash of 0 for 1.
+	}
+	return o
+}
+
+// objectsMade gives each object a hash of its own. No script can see one, so runs may share the count.
+var objectsMade atomic.Uint32
 
 // Object is a Go value as a script sees it.
 type Object[T any] struct {
@@ -106,6 +116,7 @@ type Object[T any] struct {
 	Value T
 	// recent saves a loop from looking up and allocating the same methods again.
 	recent [2]*method[T]
+	key    uint32
 }
 
 // Type implements starlark.Value.
@@ -127,8 +138,9 @@ func (o *Object[T]) Truth() starlark.Bool {
 	return starlark.Bool(!ok || !handle.IsNull())
 }
 
-// Hash implements starlark.Value, so that an object can be a dict's key.
-func (o *Object[T]) Hash() (uint32, error) { return 0, nil }
+// Hash implements starlark.Value, so that an object can be a dict's key. It stays that key once it is null,
+// though it then equals every other null handle.
+func (o *Object[T]) Hash() (uint32, error) { return o.key, nil }
 
 // CompareSameType implements starlark.Comparable.
 func (o *Object[T]) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
