@@ -47,7 +47,13 @@ const scanLimit = 16
 type Queue[T comparable] struct {
 	slots      []slot[T]
 	head, live int32
-	indexes    *[wildnesses]index // by the wildness of the search
+	indexes    *indexes[T]
+}
+
+type indexes[T comparable] struct {
+	bySearch [wildnesses]index // by the wildness of the search
+	places   map[T]int32       // the latest slot of each item, among the first placed
+	placed   int32
 }
 
 type slot[T comparable] struct {
@@ -129,12 +135,23 @@ func (q *Queue[T]) Peek(e Envelope) (item T) {
 
 // Remove takes out one entry, wherever it is.
 func (q *Queue[T]) Remove(item T) {
-	for at := q.head; int(at) < len(q.slots); at++ {
-		if q.slots[at].item == item {
-			q.removeAt(at)
-			return
-		}
+	ix := q.index()
+	if ix.places == nil {
+		ix.places = make(map[T]int32, q.live)
 	}
+	for ix.placed = max(ix.placed, q.head); int(ix.placed) < len(q.slots); ix.placed++ {
+		ix.places[q.slots[ix.placed].item] = ix.placed
+	}
+	if at, found := ix.places[item]; found && q.slots[at].item == item {
+		q.removeAt(at)
+	}
+}
+
+func (q *Queue[T]) index() *indexes[T] {
+	if q.indexes == nil {
+		q.indexes = new(indexes[T])
+	}
+	return q.indexes
 }
 
 // All yields the entries, oldest first.
@@ -200,10 +217,7 @@ func (q *Queue[T]) lookUp(e Envelope) int32 {
 
 // indexFor returns the index for one kind of search, brought up to date.
 func (q *Queue[T]) indexFor(sought wildness) *index {
-	if q.indexes == nil {
-		q.indexes = new([wildnesses]index)
-	}
-	ix := &q.indexes[sought]
+	ix := &q.index().bySearch[sought]
 	if ix.chains == nil {
 		ix.chains = make(map[chainKey]chain, q.live)
 	}
