@@ -14,10 +14,17 @@ type attachment struct {
 	region  *rdma.Region
 }
 
-// overlapping returns the index of an attachment that meets some bytes, or -1. Empty memory takes up its address.
-func (w *Window) overlapping(address, size int) int {
-	return slices.IndexFunc(w.attached, func(a attachment) bool {
-		return max(a.address, address) < min(a.address+max(a.region.Buffer.Size(), 1), address+max(size, 1))
+// overlapping returns the index of an attachment that meets some bytes, or else where they belong among the
+// attachments, which are in order of address. Empty memory takes up its address.
+func (w *Window) overlapping(address, size int) (int, bool) {
+	return slices.BinarySearchFunc(w.attached, address, func(a attachment, address int) int {
+		switch {
+		case a.address+max(a.region.Buffer.Size(), 1) <= address:
+			return -1
+		case a.address >= address+max(size, 1):
+			return 1
+		}
+		return 0
 	})
 }
 
@@ -27,17 +34,18 @@ func (w *Window) Attach(address int, memory fabric.Buffer) {
 	if w.Flavor != Dynamic {
 		w.Comm.Refuse("make the window with Win_create_dynamic", "is given a window that is not dynamic")
 	}
-	if i := w.overlapping(address, memory.Size()); i >= 0 {
+	i, found := w.overlapping(address, memory.Size())
+	if found {
 		w.Comm.Refuse("attach each byte once", "is given memory that overlaps %v", w.attached[i].region)
 	}
-	w.attached = append(w.attached, attachment{address, w.endpoint.Expose(memory, "attached memory")})
+	w.attached = slices.Insert(w.attached, i, attachment{address, w.endpoint.Expose(memory, "attached memory")})
 }
 
 // Detach takes away what Attach has added.
 func (w *Window) Detach(address int) {
 	w.enter("Win_detach", trace.None, trace.None)
-	i := w.overlapping(address, 1)
-	if i < 0 || w.attached[i].address != address {
+	i, found := w.overlapping(address, 1)
+	if !found || w.attached[i].address != address {
 		w.Comm.Refuse("give it the address that Win_attach was given, once", "is given memory that is not attached")
 	}
 	w.attached[i].region.Deregister()
@@ -50,8 +58,8 @@ func (w *Window) attachedAt(to Target) rdma.Address {
 	if len(to.Layout) > 0 {
 		first += to.Layout[0].Offset
 	}
-	i := peer.overlapping(first, 1)
-	if i < 0 {
+	i, found := peer.overlapping(first, 1)
+	if !found {
 		w.Comm.Refuse(
 			"in a dynamic window, a displacement is an address that the target has from Get_address, "+
 				"and sends after its Win_attach",

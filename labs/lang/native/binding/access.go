@@ -22,7 +22,7 @@ type access struct {
 func (c *call) access() access {
 	a := access{windowObject: objectOf[*windowObject](c, winKind, c.named("win"))}
 	a.Target = window.Target{Rank: c.int(), Displacement: int(c.take().value)}
-	c.pullIfOwn(a.windowObject, a.Rank)
+	c.pullFor(a.windowObject, a.Rank)
 	return a
 }
 

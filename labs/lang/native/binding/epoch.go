@@ -19,13 +19,6 @@ func (c *call) releaseWindow(w *windowObject, targets ...int) {
 
 func (w *windowObject) targets() []int { return slices.Sorted(maps.Keys(w.guarded)) }
 
-// pullIfOwn readies a remote call for its target, which may be the rank's own window.
-func (c *call) pullIfOwn(w *windowObject, rank int) {
-	if rank == w.Comm.Rank() {
-		c.pull()
-	}
-}
-
 func (table functionTable) defineEpochs() {
 	type windowCall = func(*window.Window)
 	for name, run := range map[string]windowCall{
@@ -44,7 +37,7 @@ func (table functionTable) defineEpochs() {
 	} {
 		table.define(name, "int rank, MPI_Win win", remote, func(c *call) {
 			rank, w := c.int(), c.window()
-			c.pullIfOwn(w, rank)
+			c.pullFor(w, rank)
 			run(w.Window, rank)
 			c.releaseWindow(w, rank)
 		})
@@ -59,7 +52,7 @@ func (table functionTable) defineEpochs() {
 		if lock != lockExclusive && lock != lockShared {
 			c.refuse("give MPI_LOCK_EXCLUSIVE or MPI_LOCK_SHARED", "has the lock type %d", lock)
 		}
-		c.pullIfOwn(w, rank)
+		c.pullFor(w, rank)
 		w.Lock(rank, lock == lockExclusive)
 	})
 	table.define("Win_lock_all", "int assertions, MPI_Win win", 0, func(c *call) {

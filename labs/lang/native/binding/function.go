@@ -33,7 +33,7 @@ const (
 	anytime                    // it may come before Init or after Finalize
 	timer                      // it returns a double
 	unlisted                   // the shim has its own stub
-	remote                     // it leaves the rank's own windows alone, unless it targets them
+	remote                     // it need not bring the rank's own windows up to date, unless it targets them
 	missing                    // it only refuses, and takes any arguments
 	steady                     // the shim may remember its results
 )

@@ -27,7 +27,7 @@ func (c *call) checkInUse(u *use) {
 		owner.reported, u.reported = true, true
 		return !repeated
 	})
-	for _, m := range c.mirrors {
+	for m := range c.mirrorsAt(u.span) {
 		m.touch(u.runs, u.receiving)
 	}
 }
@@ -98,8 +98,7 @@ func (c *call) compare(all []completion, total int) {
 	for _, s := range all {
 		size := s.length()
 		// Other ranks may store into a window.
-		exposed := slices.ContainsFunc(c.mirrors, func(m *mirror) bool { return overlaps(m.Run, s.span) })
-		if !s.reported && !exposed && !bytes.Equal(now[:size], s.before[:size]) {
+		if !s.reported && !bytes.Equal(now[:size], s.before[:size]) && !c.inWindow(s.span) {
 			changed := 0
 			for now[changed] == s.before[changed] {
 				changed++

@@ -36,7 +36,7 @@ func (c *call) checkAccess(run datatype.Run, write bool) {
 		}
 		return true
 	})
-	for _, m := range c.mirrors {
+	for m := range c.mirrorsAt(run) {
 		if m.active {
 			m.touch(runs, write)
 		}

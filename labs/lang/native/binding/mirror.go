@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fabriclab/fabric"
+	"fabriclab/fabric/mpi"
 	"fabriclab/fabric/mpi/datatype"
 	"fabriclab/labs/lang/native/process/wire"
 )
@@ -17,8 +18,9 @@ type mirror struct {
 	memory       fabric.Buffer
 	agreed       []byte
 	active       bool // the program's own accesses to it are checked
-	fresh        bool // the present call has made it, so no access can be ordered before the program goes on
-	shadow       int  // the address of the process's own copy of agreed, which lets it send only what it has changed
+	index        int  // in the session's mirrors
+	guard        *mpi.Guard[*mirror]
+	shadow       int // the address of the process's own copy of agreed, which lets it send only what it has changed
 }
 
 func (s *session) newMirror(at datatype.Run) *mirror {
@@ -31,12 +33,14 @@ func (s *session) newMirror(at datatype.Run) *mirror {
 func (s *session) mirrorOfZeros(at datatype.Run) *mirror {
 	m := &mirror{
 		Run:    at,
-		fresh:  true,
+		index:  len(s.mirrors),
 		shadow: s.process.Allocate(at.Size),
 		agreed: make([]byte, at.Size),
 		memory: fabric.NewBuffer(fabric.Byte, at.Size),
 	}
-	s.mirrors = append(s.mirrors, m)
+	s.mirrors, s.fresh = append(s.mirrors, m), m
+	m.guard = s.mirrored.Add(m, m.At, m.End(), true)
+	s.pullCost += m.cost()
 	return m
 }
 
@@ -49,7 +53,42 @@ func (s *session) dropMirror(m *mirror) {
 func (s *session) forgetMirror(m *mirror) {
 	s.activate(m, false)
 	s.process.Release(m.shadow)
-	s.mirrors = slices.DeleteFunc(s.mirrors, func(other *mirror) bool { return other == m })
+	m.guard.Lift()
+	last := len(s.mirrors) - 1
+	s.mirrors[last].index = m.index
+	s.mirrors[m.index] = s.mirrors[last]
+	s.mirrors = slices.Delete(s.mirrors, last, last+1)
+	s.pullCost -= m.cost()
+}
+
+// mirrorsAt yields the mirrors that share a byte with some memory.
+func (s *session) mirrorsAt(run datatype.Run) iter.Seq[*mirror] {
+	return func(yield func(*mirror) bool) { s.mirrored.Conflicts(run.At, run.End(), true, yield) }
+}
+
+func (s *session) inWindow(run datatype.Run) bool {
+	for range s.mirrorsAt(run) {
+		return true
+	}
+	return false
+}
+
+func (m *mirror) cost() int { return max(m.Size, wire.ComparedBlock) }
+
+// creditPerCall is how many bytes of windows a remote call may compare, on average.
+const creditPerCall = 64 << 10
+
+// pullFor readies a remote call for its target, which may be the rank's own window. Even if it is not, stores must
+// show in the end, as in MPI's unified model: at once in small windows, and every so many calls in large ones.
+// A call without an answer is left out, since the program has run on and its later stores would show too early.
+func (c *call) pullFor(w *windowObject, rank int) {
+	answered := c.function.traits&noAnswer == 0
+	if answered {
+		c.pullCredit += creditPerCall
+	}
+	if rank == w.Comm.Rank() || answered && c.pullCredit >= c.pullCost {
+		c.pull()
+	}
 }
 
 // pull takes in what the program has stored in its windows. After calls that did not wait for an answer,
@@ -58,7 +97,7 @@ func (s *session) pull() {
 	if s.pulled || s.process.Ending() {
 		return
 	}
-	s.pulled = true
+	s.pulled, s.pullCredit = true, 0
 	if len(s.mirrors) > 0 {
 		s.pullWindows(s.mirrors...)
 	}
@@ -89,13 +128,15 @@ func (s *session) pullWindows(mirrors ...*mirror) {
 
 // BeforeResume implements process.Binding. It hands over what has come for the program outside any call.
 func (s *session) BeforeResume() {
-	for _, m := range s.mirrors {
-		if s.pulled && !m.fresh {
-			s.pushWindow(m)
+	if s.pulled {
+		for _, m := range s.mirrors {
+			if m != s.fresh {
+				s.pushWindow(m)
+			}
 		}
-		m.fresh = false
 	}
-	s.pulled, s.freedReceives = false, slices.DeleteFunc(s.freedReceives, s.deliverFreed)
+	s.pulled, s.fresh = false, nil
+	s.freedReceives = slices.DeleteFunc(s.freedReceives, s.deliverFreed)
 }
 
 func (s *session) pushWindow(m *mirror) {

@@ -29,8 +29,11 @@ type session struct {
 	allocated              map[int]bool
 	guards                 mpi.Guards[*use]
 	mirrors                []*mirror
-	pulled                 bool  // the mirrors have been read since the process last ran
-	watched                *call // the present call of a watched run
+	mirrored               mpi.Guards[*mirror] // the same, by address
+	fresh                  *mirror             // the present call has made it, so no access can be ordered before the program goes on
+	pulled                 bool                // the mirrors have been read since the process last ran
+	pullCost, pullCredit   int                 // in bytes; see pullFor
+	watched                *call               // the present call of a watched run
 	deliveries             []trace.Variable
 	freedReceives          []*use
 	spareCall              *call

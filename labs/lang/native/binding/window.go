@@ -63,12 +63,12 @@ func (table functionTable) defineDynamicWindows() {
 	table.define("Win_create_dynamic", "MPI_Info info, MPI_Comm comm, MPI_Win *win", 0, func(c *call) {
 		c.giveWindow(c.createWindow(window.Dynamic, datatype.Run{}, 1))
 	})
-	table.define("Win_attach", "MPI_Win win, void *basebuf, MPI_Aint size", 0, func(c *call) {
+	table.define("Win_attach", "MPI_Win win, void *basebuf, MPI_Aint size", remote, func(c *call) {
 		w, m := c.window(), c.newMirror(c.exposed())
 		w.Attach(m.At, m.memory)
 		w.attached[m.At] = m
 	})
-	table.define("Win_detach", "MPI_Win win, const void *base", 0, func(c *call) {
+	table.define("Win_detach", "MPI_Win win, const void *base", remote, func(c *call) {
 		w, address := c.window(), int(c.take().value)
 		w.Detach(address)
 		c.dropMirror(w.attached[address])
