@@ -55,6 +55,9 @@ func (w *Window) accessing() *opening {
 	return nil
 }
 
+// Locking reports whether the rank is inside a Lock or a Lock_all.
+func (w *Window) Locking() bool { return w.all != nil || len(w.held) > 0 }
+
 func (w *Window) unclosed() *opening {
 	if open := w.accessing(); open != nil {
 		return open

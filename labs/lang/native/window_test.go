@@ -56,6 +56,48 @@ func TestStoresAndUpdatesShowWithoutASync(t *testing.T) {
 	expectOutput(t, underOpenMPI(t, source, 2), want)
 }
 
+func TestAStoreShowsNoEarlierThanItIsMade(t *testing.T) {
+	source := write(t, t.TempDir(), "flag.c", `#include <mpi.h>
+#include <stdio.h>
+int main(int argc, char **argv) {
+  int rank, *mine, value = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Win win;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Win_allocate(2 * sizeof(int), sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &mine, &win);
+  MPI_Win_lock_all(0, win);
+  if (rank == 1) {
+    switch (*argv[1]) {
+    case 's': MPI_Send(&value, 1, MPI_INT, MPI_PROC_NULL, 0, MPI_COMM_WORLD); break;
+    case 'r': MPI_Irecv(&value, 1, MPI_INT, MPI_PROC_NULL, 0, MPI_COMM_WORLD, &request); break;
+    default: MPI_Put(&value, 1, MPI_INT, *argv[1] - '0', 1, 1, MPI_INT, win);
+    }
+    for (volatile int i = 0; i < 100000; i++) {}
+    mine[0] = 1;
+    MPI_Win_sync(win);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  }
+  while (rank == 0 && !value) {
+    MPI_Fetch_and_op(NULL, &value, MPI_INT, 1, 0, MPI_NO_OP, win);
+    MPI_Win_flush(1, win);
+  }
+  printf("%.9f", MPI_Wtime());
+  MPI_Win_unlock_all(win);
+  MPI_Win_free(&win);
+  return MPI_Finalize();
+}`)
+	for _, before := range []string{"send", "receive", "0", "1"} {
+		p := plan(t, scenario.Scenario{Program: source, Ranks: 2, Args: []string{before}})
+		times := clean(t, p).Stdout
+		if seen, stored := times[0], times[1]; seen < stored {
+			t.Errorf("%s: a store at %s s is seen at %s s", before, stored, seen)
+		}
+		p.Viewer.Watched = true
+		expectOutput(t, clean(t, p).Stdout, times)
+	}
+}
+
 func TestManyAttachmentsComeAndGoInAnyOrder(t *testing.T) {
 	source := write(t, t.TempDir(), "attach.c", `#include <mpi.h>
 #include <stdio.h>

@@ -19,6 +19,20 @@ func (c *call) releaseWindow(w *windowObject, targets ...int) {
 
 func (w *windowObject) targets() []int { return slices.Sorted(maps.Keys(w.guarded)) }
 
+// noteLocks follows a call that may lock or unlock. Under a lock, other ranks may poll what the program stores, so it
+// must not run on past a call that pulls its windows: they would see its stores before their time.
+func (c *call) noteLocks(w *windowObject) {
+	c.locking = slices.DeleteFunc(c.locking, func(other *windowObject) bool { return other == w })
+	if w.Locking() {
+		c.locking = append(c.locking, w)
+	}
+	ranks := int64(0)
+	for _, locked := range c.locking {
+		ranks |= 1 << (locked.Comm.Rank() % 64)
+	}
+	c.process.Locking(ranks)
+}
+
 func (table functionTable) defineEpochs() {
 	type windowCall = func(*window.Window)
 	for name, run := range map[string]windowCall{
@@ -29,6 +43,7 @@ func (table functionTable) defineEpochs() {
 			w := c.window()
 			run(w.Window)
 			c.releaseWindow(w, w.targets()...)
+			c.noteLocks(w)
 		})
 	}
 	for name, run := range map[string]func(*window.Window, int){
@@ -40,6 +55,7 @@ func (table functionTable) defineEpochs() {
 			c.pullFor(w, rank)
 			run(w.Window, rank)
 			c.releaseWindow(w, rank)
+			c.noteLocks(w)
 		})
 	}
 	table.define("Win_fence", "int assertions, MPI_Win win", 0, func(c *call) {
@@ -54,10 +70,12 @@ func (table functionTable) defineEpochs() {
 		}
 		c.pullFor(w, rank)
 		w.Lock(rank, lock == lockExclusive)
+		c.noteLocks(w)
 	})
 	table.define("Win_lock_all", "int assertions, MPI_Win win", 0, func(c *call) {
-		c.int()
-		c.window().LockAll()
+		_, w := c.int(), c.window()
+		w.LockAll()
+		c.noteLocks(w)
 	})
 	table.define("Win_sync", "MPI_Win win", 0, func(c *call) { c.window().Sync() })
 	table.define("Win_wait", "MPI_Win win", 0, func(c *call) { c.window().Wait() })

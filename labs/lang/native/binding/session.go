@@ -32,8 +32,9 @@ type session struct {
 	mirrored               mpi.Guards[*mirror] // the same, by address
 	fresh                  *mirror             // the present call has made it, so no access can be ordered before the program goes on
 	pulled                 bool                // the mirrors have been read since the process last ran
-	pullCost, pullCredit   int                 // in bytes; see pullFor
-	watched                *call               // the present call of a watched run
+	locking                []*windowObject
+	pullCost, pullCredit   int   // in bytes; see pullFor
+	watched                *call // the present call of a watched run
 	deliveries             []trace.Variable
 	freedReceives          []*use
 	spareCall              *call

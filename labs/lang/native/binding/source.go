@@ -37,6 +37,17 @@ func (f *function) macro() string {
 		buffers[0], buffers[1], arguments)
 }
 
+// runningOn is a C expression for whether the program may go on without an answer.
+func (f *function) runningOn() string {
+	switch {
+	case f.traits&noAnswer == 0:
+		return "0"
+	case f.traits&remote != 0:
+		return "!(locking >> (target_rank & 63) & 1)"
+	}
+	return "!locking"
+}
+
 // stub is weak under its usual name, so that a program may wrap it, as MPI's profiling interface allows.
 func (f *function) stub() string {
 	arguments := ""
@@ -46,7 +57,7 @@ func (f *function) stub() string {
 		}
 		arguments += "(int64_t)" + name + ", "
 	}
-	result := fmt.Sprintf("finish((%s) && %d)", f.attach, f.traits&noAnswer)
+	result := fmt.Sprintf("finish((%s) && %s)", f.attach, f.runningOn())
 	if f.traits&steady != 0 {
 		result = "finish(" + f.recalling() + ")"
 	}

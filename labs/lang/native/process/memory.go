@@ -89,6 +89,9 @@ func (s *Session) Remember(entry [5]int64) { s.batch.Add(wire.Remember, nil, ent
 // Forget sends a wire.Forget.
 func (s *Session) Forget() { s.batch.Add(wire.Forget, nil) }
 
+// Locking sends a wire.Locking.
+func (s *Session) Locking(ranks int64) { s.batch.Add(wire.Locking, nil, ranks) }
+
 // Allocate returns the address of zeros in the process.
 func (s *Session) Allocate(size int) int {
 	s.Reserve(size)

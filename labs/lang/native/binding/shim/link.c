@@ -26,7 +26,7 @@
 
 _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lab needs a 64-bit little-endian machine");
 
-enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE, DIRECTORY, INVOKE, STACK, MAP, UNMAP, TIMING, WATCH, STAGE, UNSTAGE, REMEMBER, FORGET };
+enum { CALL = 1, MEMORY, ANSWER, ENDING, LIMITS = 16, RESUME, READ, WRITE, APPLY, ALLOCATE, RELEASE, COMPARE, DIRECTORY, INVOKE, STACK, MAP, UNMAP, TIMING, WATCH, STAGE, UNSTAGE, REMEMBER, FORGET, LOCKING };
 enum { EXITED, SIGNALLED, BAD_ADDRESS, OUT_OF_TIME, OUT_OF_MEMORY, OUT_OF_OUTPUT, CONCURRENT };
 enum { FROM_LAB = 3, TO_LAB, SHARED_FILE, LIFELINE, MAILBOX };
 enum { SHUT, OPEN, FULL, MAILBOX_SIZE = 256 << 10, STAGE_SIZE = 8 << 20 };
@@ -50,7 +50,7 @@ struct bytes { char *data; size_t used, room; };
 static struct bytes in, out;
 static struct mailbox { volatile int64_t state; char batch[MAILBOX_SIZE - 8], stage[STAGE_SIZE]; } *mailbox = MAP_FAILED;
 static size_t whole; /* how much of out is complete frames */
-static int64_t max_seconds, max_memory, max_output, watched, mapped, requests;
+static int64_t max_seconds, max_memory, max_output, watched, mapped, locking, requests;
 static int world_rank, world_size;
 static int output;
 static volatile sig_atomic_t inside, copying, ticks, ticks_unheard;

@@ -102,6 +102,9 @@ static int64_t serve(void) {
       case FORGET:
         remembered_count = 0;
         break;
+      case LOCKING:
+        locking = word(words, 0);
+        break;
       case RESUME:
         return word(words, 0);
       case READ:

@@ -77,6 +77,9 @@ const (
 	Remember
 	// Forget takes all of those back.
 	Forget
+	// Locking has a bit, modulo 64, for the rank's own number in each window that it is locking. While any is set,
+	// a message waits for its Resume, and so does an operation on a window whose target has such a bit.
+	Locking
 )
 
 // MaxInvoked is the most arguments that a callback has.
