@@ -55,7 +55,7 @@ func Open(comm *mpi.Comm, collectives Collectives, path string, mode int) (*File
 	inner := comm.Begin(mpi.Collective{Name: "File_open"})
 	flags := accessFlags(comm, mode)
 	f := &File{comm: comm.Private("file"), collectives: collectives, mode: mode}
-	f.view = view{unit: 1, tile: datatype.Basic(fabric.Byte, 1)}
+	f.view = newView(0, datatype.Basic(fabric.Byte, 1), 1)
 	f.shared = mpi.Shared[int](f.comm)
 	outcome := []int64{succeeded}
 	if comm.Rank() == 0 {

@@ -3,6 +3,8 @@ package file
 import (
 	"errors"
 	"io"
+	"iter"
+	"slices"
 	"sort"
 
 	"fabriclab/fabric/mpi"
@@ -15,6 +17,17 @@ type view struct {
 	tile  *datatype.Type
 	// Positions count units of so many bytes.
 	unit int
+	// ends has the bytes of a tile up to the end of each run, so that a short transfer need not pass over a long tile.
+	ends []int
+}
+
+func newView(start int, tile *datatype.Type, unit int) view {
+	v, total := view{start: start, tile: tile, unit: unit}, 0
+	for _, run := range tile.Runs {
+		total += run.Size
+		v.ends = append(v.ends, total)
+	}
+	return v
 }
 
 // maxPosition keeps arithmetic on a file's offsets from overflow.
@@ -29,7 +42,7 @@ func (f *File) SetView(start int, etype, filetype *datatype.Type) {
 	f.Barrier()
 	// The ranks that leave later must not undo what an earlier one has done since.
 	f.shared = mpi.Shared[int](f.comm)
-	f.view, f.position = view{start: start, tile: filetype, unit: etype.Size}, 0
+	f.view, f.position = newView(start, filetype, etype.Size), 0
 }
 
 // Position returns where the next read or write starts, in etypes of the view.
@@ -46,11 +59,8 @@ func (f *File) End() (int, error) {
 
 // ByteOffset returns where in the file a position lies.
 func (f *File) ByteOffset(position int) int {
-	runs, _ := f.view.runs(position, 1) // One tile is never too much.
-	if len(runs) == 0 {
-		return f.view.start
-	}
-	return runs[0].At
+	at, _ := f.view.offsetOf(position)
+	return at
 }
 
 // Current stands for the file's own position, which the transfer then moves on.
@@ -69,18 +79,17 @@ func (f *File) Transfer(position int, data []byte, writing bool) (size int, err 
 	if advance {
 		position = f.position
 	}
-	if position > maxPosition/f.view.unit {
+	if !f.view.reaches(position, len(data)) {
 		f.comm.Refuse("an offset counts etypes, which are bytes until MPI_File_set_view",
 			"is at offset %d, which no file reaches", position)
 	}
-	runs, err := f.view.runs(position, len(data))
-	if err != nil {
-		f.comm.Refuse("check the call's arguments against each other", "%v", err)
-	}
-	for ; len(runs) > 0 && err == nil; runs = runs[1:] {
+	for run := range f.view.runs(position, len(data)) {
 		var moved int
-		moved, err = move(data[size:size+runs[0].Size], int64(runs[0].At))
+		moved, err = move(data[size:size+run.Size], int64(run.At))
 		size += moved
+		if err != nil {
+			break
+		}
 	}
 	if advance {
 		f.position += size / f.view.unit
@@ -91,24 +100,51 @@ func (f *File) Transfer(position int, data []byte, writing bool) (size int, err 
 	return size, err
 }
 
-// runs returns where in the file some bytes lie, from a position on.
-func (v view) runs(position, size int) ([]datatype.Run, error) {
-	if size == 0 || v.tile.Size == 0 {
-		return nil, nil
+// runs yields where in the file some bytes lie, from a position on.
+func (v view) runs(position, size int) iter.Seq[datatype.Run] {
+	return func(yield func(datatype.Run) bool) {
+		tile := v.tile
+		if size == 0 || tile.Size == 0 {
+			return
+		}
+		if len(tile.Runs) == 1 && tile.Size == tile.Extent {
+			yield(datatype.Run{At: v.start + tile.Runs[0].At + position*v.unit, Size: size})
+			return
+		}
+		for done := 0; done < size; {
+			tiles, within := (position*v.unit+done)/tile.Size, (position*v.unit+done)%tile.Size
+			i, _ := slices.BinarySearch(v.ends, within+1)
+			left := v.ends[i] - within
+			run := datatype.Run{At: v.start + tiles*tile.Extent + tile.Runs[i].End() - left, Size: min(left, size-done)}
+			if !yield(run) {
+				return
+			}
+			done += run.Size
+		}
 	}
-	tiles, skipped := position*v.unit/v.tile.Size, position*v.unit%v.tile.Size
-	runs, err := datatype.Block{
-		At:    v.start + tiles*v.tile.Extent,
-		Count: (skipped + size + v.tile.Size - 1) / v.tile.Size,
-		Type:  v.tile,
-	}.AppendRuns(nil)
-	return datatype.Prefix(datatype.After(runs, skipped), size), err
+}
+
+// reaches reports whether some bytes lie near enough to the start for a file to have them.
+func (v view) reaches(position, size int) bool {
+	if position > maxPosition/v.unit {
+		return false
+	}
+	tiles := (position*v.unit + size) / max(v.tile.Size, 1)
+	return tiles == 0 || max(v.tile.Extent, -v.tile.Extent) <= maxPosition/tiles
+}
+
+// offsetOf returns where in the file a position lies, unless the view is empty.
+func (v view) offsetOf(position int) (int, bool) {
+	for run := range v.runs(position, 1) {
+		return run.At, true
+	}
+	return v.start, false
 }
 
 // positionAt returns the first position at or past a byte of the file.
 func (v view) positionAt(offset int) int {
 	return sort.Search(offset/v.unit+1, func(position int) bool {
-		runs, _ := v.runs(position, 1) // One tile is never too much.
-		return len(runs) == 0 || runs[0].At >= offset
+		at, found := v.offsetOf(position)
+		return !found || at >= offset
 	})
 }
