@@ -3,6 +3,7 @@ package native_test
 import (
 	"testing"
 
+	"fabriclab/engine/trace"
 	"fabriclab/labs/scenario"
 )
 
@@ -74,4 +75,33 @@ int main(int argc, char **argv) {
 	got := clean(t, plan(t, scenario.Scenario{Program: source, Ranks: 2})).Stdout
 	expectOutput(t, got, []string{"set 1 7, dup 0, deleted 0, tags 1, window 1 24 8"})
 	expectOutput(t, got, underOpenMPI(t, source, 2))
+}
+
+func TestReceivesWithMuchRoomStillDeliverAndAreChecked(t *testing.T) {
+	source := write(t, t.TempDir(), "room.c", `#include <mpi.h>
+#include <stdio.h>
+#include <string.h>
+enum { ROOM = 8 << 20, LONG = 1 << 20 };
+static char room[ROOM], sent[LONG];
+static void receive(int size, int touched) {
+  MPI_Request request;
+  MPI_Irecv(room, ROOM, MPI_CHAR, 0, 0, MPI_COMM_SELF, &request);
+  if (touched) room[size - 1]++;
+  MPI_Send(sent, size, MPI_CHAR, 0, 0, MPI_COMM_SELF);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  memset(sent, 7, LONG);
+  for (int i = 0; i < 40; i++) receive(1, 0);
+  receive(LONG, 0);
+  printf("%d %d", room[LONG - 1], room[LONG]);
+  receive(LONG, 1);
+  return MPI_Finalize();
+}`)
+	result := execute(t, plan(t, scenario.Scenario{Program: source, Ranks: 1}))
+	expectOutput(t, result.Stdout, []string{"7 0"})
+	if len(result.Findings) != 1 || result.Findings[0].Kind != trace.BufferInUse {
+		t.Errorf("a store into a pending receive got %+v", result.Findings)
+	}
 }

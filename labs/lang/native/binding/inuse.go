@@ -3,6 +3,7 @@ package binding
 import (
 	"bytes"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"fabriclab/fabric/mpi"
@@ -39,12 +40,25 @@ func (c *call) guard(uses []*use) {
 		u.call, u.place = c.process.Called(), c.process.Place()
 		u.before = u.data.Bytes()
 		if u.receiving {
-			u.before = c.process.Borrow(u.size, false)
-			c.readInto(u.before, u.runs)
+			u.before = c.process.Borrow(c.worthKeeping(u.size), false)
+			c.readInto(u.before, datatype.Prefix(u.runs, len(u.before)))
 		}
 		u.guard = c.guards.Add(u, u.span.At, u.span.End(), u.receiving)
 		c.process.Watch(u.span, true)
 	}
+}
+
+// receiveHistory is what a rank's nonblocking receives have brought, in bytes.
+type receiveHistory struct{ keptInVain, longestReceived int }
+
+// worthKeeping returns how much of a receive's buffer to keep. Only what its message fills is compared, and programs
+// post far more room than that. Once much has been kept in vain, it is a little more than the longest message so far.
+func (h *receiveHistory) worthKeeping(size int) int {
+	const mostInVain, least = 256 << 20, 64 << 10
+	if h.keptInVain < mostInVain {
+		return size
+	}
+	return min(size, max(least, 1<<bits.Len(uint(h.longestReceived))))
 }
 
 func (s *session) unguard(u *use) {
@@ -78,13 +92,16 @@ func (c *call) release(all []completion) {
 		c.deliver([]*use{s.use}, s.limit)
 		c.unguard(s.use)
 		if s.receiving {
+			c.keptInVain += len(s.before) - s.length()
+			c.longestReceived = max(c.longestReceived, min(s.limit, s.size))
 			c.process.Return(s.before)
 		}
 		s.before = nil
 	}
 }
 
-func (s completion) length() int { return min(s.limit, s.size) }
+// length is the bytes that are compared.
+func (s completion) length() int { return min(s.limit, len(s.before)) }
 
 // compare reports the buffers that have changed, which have so many bytes between them.
 func (c *call) compare(all []completion, total int) {

@@ -23,6 +23,18 @@ type mirror struct {
 	shadow       int // the address of the process's own copy of agreed, which lets it send only what it has changed
 }
 
+// windowMemory is the mirrors of one rank.
+type windowMemory struct {
+	mirrors  []*mirror
+	mirrored mpi.Guards[*mirror] // the same, by address
+	// fresh was made by the present call, so no access to it can be ordered before the program goes on.
+	fresh  *mirror
+	pulled bool // they have been read since the process last ran
+	// pullCost is about the bytes that reading them compares, and pullCredit what remote calls have saved up for that.
+	pullCost, pullCredit int
+	locking              []*windowObject // on which the rank holds a lock
+}
+
 func (s *session) newMirror(at datatype.Run) *mirror {
 	m := s.mirrorOfZeros(at)
 	s.pullWindows(m)

@@ -170,7 +170,7 @@ func (list requests) free() {
 	for _, s := range q.completions(nil, mpi.Status{}) {
 		list.unguard(s.use)
 		if s.receiving {
-			copy(s.data.Bytes(), s.before)
+			list.readInto(s.data.Bytes(), s.runs)
 			s.before, list.freedReceives = bytes.Clone(s.data.Bytes()), append(list.freedReceives, s.use)
 		}
 	}

@@ -28,17 +28,13 @@ type session struct {
 	attached               [2]int // the address and size of the buffer for Bsend
 	allocated              map[int]bool
 	guards                 mpi.Guards[*use]
-	mirrors                []*mirror
-	mirrored               mpi.Guards[*mirror] // the same, by address
-	fresh                  *mirror             // the present call has made it, so no access can be ordered before the program goes on
-	pulled                 bool                // the mirrors have been read since the process last ran
-	locking                []*windowObject
-	pullCost, pullCredit   int   // in bytes; see pullFor
 	watched                *call // the present call of a watched run
 	deliveries             []trace.Variable
 	freedReceives          []*use
 	spareCall              *call
 	spareUses              engine.Pool[use]
+	windowMemory
+	receiveHistory
 }
 
 type stage uint8
