@@ -3,7 +3,6 @@ package web
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -15,17 +14,15 @@ import (
 	"fabriclab/ui/scene"
 )
 
-// large is a run of over a million events on 1,024 ranks.
+// millionSteps is a run of over a million events on 1,024 ranks.
+var millionSteps = scenario.Scenario{
+	Program:  "allreduce/recursive-doubling",
+	Topology: "torus:32x32",
+	Params:   []string{"size=1KiB", "iterations=6"},
+}
+
 func large(b *testing.B) (*Server, *trace.Log) {
-	s := serve(
-		b,
-		scenario.Scenario{
-			Program:  "allreduce/recursive-doubling",
-			Topology: "torus:32x32",
-			Params:   []string{"size=1KiB", "iterations=6"},
-		},
-		Options{},
-	)
+	s := serve(b, millionSteps, Options{})
 	log := s.debugger.Cursor().Recording.Log
 	if log.Len() < 1_000_000 {
 		b.Fatalf("the run has only %d events", log.Len())
@@ -58,30 +55,6 @@ func BenchmarkViewport(b *testing.B) {
 					b.Fatalf("%s", answer)
 				}
 			}
-		})
-	}
-}
-
-// BenchmarkDraw reports how long the page takes over a frame, by its own measure, while it steps or zooms.
-func BenchmarkDraw(b *testing.B) {
-	s, log := large(b)
-	page := newTab(b, newBrowser(b), fmt.Sprint(s.URL, "#step=", log.Len()/2))
-	page.awaitStep(log.Len() / 2)
-	for name, keys := range map[string][]string{"step": {"l"}, "zoom": {"+", "+", ".", "a", "+", "+", ",", "+", "0"}} {
-		b.Run(name, func(b *testing.B) {
-			var frames []float64
-			for i := 0; b.Loop(); i++ {
-				frames = append(frames, evaluate[[]float64](page, fmt.Sprintf(`new Promise((done) => {
-					const frames = [], observer = new PerformanceObserver((list) => frames.push(...list.getEntries().map((e) => e.duration)));
-					observer.observe({type: "measure"});
-					document.body.dispatchEvent(new KeyboardEvent("keydown", {key: %q, bubbles: true}));
-					setTimeout(() => done(frames, observer.disconnect()), 150);
-				})`, keys[i%len(keys)]))...)
-			}
-			slices.Sort(frames)
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(frames[len(frames)/2], "ms/median-frame")
-			b.ReportMetric(frames[len(frames)*95/100], "ms/p95-frame")
 		})
 	}
 }

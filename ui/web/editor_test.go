@@ -41,7 +41,7 @@ func (p tab) typeOver(text string) {
 	p.run(codeArea + `.focus();` + codeArea + fmt.Sprintf(`.select(); document.execCommand("insertText", false, %q)`, text))
 }
 
-func editScript(t *testing.T, browser context.Context, text string) (tab, *Server, string) {
+func editScript(t testing.TB, browser context.Context, text string) (tab, *Server, string) {
 	file := writeFile(t, "pair.star", text)
 	s := serve(t, scenario.Scenario{Program: file, Ranks: 2}, Options{})
 	page := newTab(t, browser, s.URL)

@@ -11,7 +11,7 @@ import (
 	"fabriclab/labs/scenario/scenariotest"
 )
 
-func serveGallery(t *testing.T) *Server {
+func serveGallery(t testing.TB) *Server {
 	return serve(t, scenario.Scenario{Program: "pingpong"}, Options{Page: "gallery"})
 }
 

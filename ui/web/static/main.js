@@ -18,15 +18,12 @@ let announced = "";
 let welcomed = false;
 
 store.draw = (elements) => {
-  const started = performance.now();
   if (elements) render(app, shell());
   if (!store.scene) return;
   paintFabric(store.scene);
   timeline.paint(store.scene);
   earlierTimeline.paint(store.scene);
   if (elements) reveal();
-  performance.clearMeasures("draw");
-  performance.measure("draw", { start: started });
   writeURL(store.scene);
   announcePage();
 };
