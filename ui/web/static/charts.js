@@ -44,6 +44,7 @@ async function draw(chart) {
   );
   running--;
   if (plot && wanted === chart) shown = new Picture(plot);
+  redraw();
 }
 
 /** The URL's fields for the chart. @param {Run} run @returns {string[][]} */

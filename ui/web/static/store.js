@@ -86,7 +86,9 @@ export function controls() {
  */
 export async function act(request, aloud = false) {
   const answer = await store.ask({ ...request, aloud });
-  notify(answer.error ?? (aloud ? answer.said : ""), Boolean(answer.error));
+  const text = answer.error ?? (aloud ? answer.said : "");
+  // The new state is drawn when it comes. A frame before that would only delay it.
+  if (text || store.notice.text) notify(text, Boolean(answer.error));
   return answer;
 }
 
