@@ -139,12 +139,24 @@ func (p tab) click(selector string) {
 		selector+":not(:disabled)")
 }
 
-// clickAt uses the real pointer, some share of the way across and down an element.
-func (p tab) clickAt(selector string, across, down float64) {
+// place returns the point that is some share of the way across and down an element.
+func (p tab) place(selector string, across, down float64) (x, y float64) {
 	p.Helper()
 	box := evaluate[struct{ X, Y, Width, Height float64 }](p,
 		fmt.Sprintf(`document.querySelector(%q).getBoundingClientRect().toJSON()`, selector))
-	p.do(chromedp.MouseClickXY(box.X+across*box.Width, box.Y+down*box.Height))
+	return box.X + across*box.Width, box.Y + down*box.Height
+}
+
+// clickAt and pointAt use the real pointer.
+func (p tab) clickAt(selector string, across, down float64) {
+	p.Helper()
+	p.do(chromedp.MouseClickXY(p.place(selector, across, down)))
+}
+
+func (p tab) pointAt(selector string, across, down float64) {
+	p.Helper()
+	x, y := p.place(selector, across, down)
+	p.do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
 }
 
 // doubleClick sends both clicks at once, as a quick hand does.

@@ -25,7 +25,7 @@ var (
 	longFFT  = scenario.Scenario{Program: "fft/transpose", Ranks: 16, Params: []string{"length=524288"}}
 	arrays   = scenario.Scenario{Program: "redistribute/scheduled", Ranks: 16, Params: []string{"length=1000000"}}
 	crowded  = scenario.Scenario{Program: "traffic", Machine: "slingshot", Topology: "dragonfly:3x6x3", Params: []string{"packets=100"}}
-	allPair  = scenario.Scenario{Program: "alltoall/pairwise", Ranks: 48}
+	allToAll = scenario.Scenario{Program: "alltoall/pairwise", Ranks: 48}
 	ringSums = scenario.Scenario{Program: "allreduce/ring", Ranks: 48, Params: []string{"size=48KiB"}}
 )
 
@@ -39,10 +39,10 @@ var drawings = []struct {
 	{"step-dragonfly", halfway(crowded, "Gauges"), pressing("l")},
 	{"seek-fft", halfway(longFFT, "Arrays"), seekFar},
 	{"seek-redistribution", halfway(arrays, "Arrays"), seekFar},
-	{"seek-alltoall", halfway(allPair, "Arrays"), seekFar},
-	{"seek-alltoall-rounds", halfway(allPair, "Rounds"), seekFar},
-	{"seek-alltoall-matrix", halfway(allPair, "Matrix"), seekFar},
-	{"seek-alltoall-24", halfway(scenario.Scenario{Program: "alltoall/pairwise", Ranks: 24}, "Arrays"), seekFar},
+	{"seek-alltoall", halfway(allToAll, "Arrays"), seekFar},
+	{"seek-alltoall-rounds", halfway(allToAll, "Rounds"), seekFar},
+	{"seek-alltoall-matrix", halfway(allToAll, "Matrix"), seekFar},
+	{"seek-alltoall-enlarged", enlarged(halfway(allToAll, "Arrays")), seekFar},
 	{"seek-allreduce", halfway(ringSums, "Arrays"), seekFar},
 	{"next-stop", firstLesson, nextStop},
 	{"type", longProgram, pressing("x")},
@@ -108,6 +108,16 @@ func halfway(s scenario.Scenario, picture string) opening {
 		page := newTab(b, browser, fmt.Sprint(server.URL, "#step=", recording.Len()/2))
 		page.awaitStep(recording.Len() / 2)
 		page.click(fmt.Sprintf("[data-tab=%q]", picture))
+		return page
+	}
+}
+
+// enlarged gives the picture the whole of a large screen.
+func enlarged(open opening) opening {
+	return func(b *testing.B, browser context.Context) tab {
+		page := open(b, browser)
+		page.do(chromedp.EmulateViewport(1920, 1080))
+		page.click(".mechanism-panel .enlarge")
 		return page
 	}
 }

@@ -21,6 +21,8 @@ import (
 
 const (
 	rankZeroColour = "#4c9be8"
+	rankOneColour  = "#ee7733"
+	hollowColour   = "#e3e7ef"
 	// markup would set a flag, and log a broken image, if it ever became an element.
 	markup = `</script><img src=x onerror="window.injected=1">`
 )
@@ -42,7 +44,7 @@ func TestPage(t *testing.T) {
 		"editor new": testNewProgram, "editor lab": testSolveALab, "editor scrolling": testEditorScrolling,
 		"keyboard": testKeyboardAlone, "screen reader": testScreenReader, "touch": testTouch, "python": testPython,
 		"restart": testRestart, "stall": testStall, "c program": testC, "lecture": testLecture,
-		"click while loading": testClickWhileLoading,
+		"click while loading": testClickWhileLoading, "blocks": testBlocks, "sums": testSums, "follow by click": testFollowByClick,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -51,7 +53,7 @@ func TestPage(t *testing.T) {
 func testFiveSystems(t *testing.T, browser context.Context) {
 	s := serve(t, scenario.Scenario{Program: "pingpong"}, Options{Page: "gallery"})
 	page := newTab(t, browser, s.URL)
-	mechanisms := []string{".ring .slot.taken", ".candidate", ".counter .trigger", ".strip .run", ".pipeline .tray .full"}
+	mechanisms := []string{".ring .slot.taken", ".candidate", ".counter .trigger", ".strip[aria-label*='1']", ".pipeline .tray .full"}
 	for i, system := range scenariotest.Systems() {
 		page.openSystem(i)
 		page.awaitCount(".run-page", 1)
@@ -227,14 +229,6 @@ func (p tab) checkDeadlock() {
 
 func testDeadlock(t *testing.T, browser context.Context) {
 	newTab(t, browser, serve(t, stuckSchedule(t), Options{}).URL).checkDeadlock()
-}
-
-func testLongArray(t *testing.T, browser context.Context) {
-	s := serve(t, scenario.Scenario{Program: "redistribute/direct", Ranks: 4, Params: []string{"length=40000"}},
-		Options{})
-	page := newTab(t, browser, fmt.Sprint(s.URL, "#step=", s.debugger.Cursor().Recording.Len()))
-	page.awaitText(".array .caption", "source array, first ")
-	page.await(`((runs) => runs > 400 && runs <= 768)(document.querySelectorAll(".strip .run").length)`)
 }
 
 func testCredits(t *testing.T, browser context.Context) {

@@ -74,7 +74,7 @@ func testNewRun(t *testing.T, browser context.Context) {
 	page.settle()
 	page.run(`const {timeline: {frame, surface}} = await import("lab/timeline.js");
 		if (frame.y(9) > surface.height + 1) throw Error("the rows do not fit")`)
-	page.await(`[...document.querySelectorAll('[data-gauge="source array"] .strip')].filter((e) => e.querySelector(".run")).length === 9`)
+	page.await(`[...document.querySelectorAll('[data-gauge="source array"] .strip')].filter((e) => e.ariaLabel).length === 9`)
 	page.choose(".journey input", "9999")
 	page.awaitText(".notice.bad", "elements run 0..107")
 	page.picture("arrays")

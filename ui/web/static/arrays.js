@@ -1,8 +1,8 @@
 // Distributed arrays: a strip for each rank, coloured by where its elements started.
 
 import { h, range } from "lab/dom.js";
-import { rankColour } from "lab/paint.js";
 import { command, steers } from "lab/store.js";
+import { GONE, strip, stripCanvas } from "lab/strips.js";
 import { rankChip } from "lab/widgets.js";
 
 /** @import { Cell, Reading } from "lab/protocol.js" */
@@ -14,8 +14,7 @@ const MOST_NUMBERED = 32;
  * The most runs drawn in all, and the fewest that a strip is cut to. Beyond that, strips show only how their arrays start.
  */
 const [MOST_RUNS, FEWEST_RUNS] = [768, 6];
-/** The state of elements that have left their rank. */
-const GONE = "sent";
+const LARGEST_TEXT = 14;
 
 /** @param {Scene} scene @param {Reading[]} arrays */
 export function arraysView({ state }, arrays) {
@@ -27,6 +26,7 @@ export function arraysView({ state }, arrays) {
   return h(
     "div.ownership",
     {},
+    stripCanvas,
     h(
       "div.arrays",
       {},
@@ -48,7 +48,7 @@ export function arraysView({ state }, arrays) {
               "div.strip-row",
               { class: gauge.changed === state.view.step ? "changed" : "" },
               rankChip(gauge.rank),
-              strip(gauge, length, digits, state.element),
+              arrayStrip(gauge, length, digits, state.element),
             ),
           ),
         );
@@ -86,51 +86,43 @@ function endOf(cell) {
  * @param {number} digits of the largest element
  * @param {number} followed
  */
-function strip(gauge, length, digits, followed) {
-  /** @param {number} offset @param {number} count */
-  const place = (offset, count) => `left:${(100 * offset) / length}%;width:${(100 * count) / length}%`;
-  /** @param {Cell} cell */
-  const run = ({ key, count = 1, origin, home, state }) =>
-    h(
-      "span.run",
-      {
-        class: state === GONE ? "gone" : "",
-        style: `${place(key, count)};background:${rankColour(home)}`,
-        title: [
-          origin >= 0 && (count > 1 ? `elements ${origin} to ${origin + count - 1}` : `element ${origin}`),
-          `from rank ${home}`,
-          state,
-        ]
-          .filter(Boolean)
-          .join(", "),
-        onclick({ clientX, currentTarget }) {
-          const { left, width } = currentTarget.getBoundingClientRect();
-          const element = origin + Math.min(Math.floor((count * (clientX - left)) / width), count - 1);
-          if (steers() && origin >= 0) void command(`follow ${element === followed ? "off" : element}`);
-        },
-      },
-      origin >= 0 &&
-        (length <= MOST_NUMBERED
-          ? range(count).map((index) => h("span", {}, origin + index))
-          : count / length >= 0.08 &&
-            h(
-              "span",
-              {},
-              count / length >= 0.35 ? `${origin}–${origin + count - 1}` : `${origin}…`,
-              count / length >= 0.22 && state && ` ${state}`,
-            )),
-    );
+function arrayStrip(gauge, length, digits, followed) {
+  const numbered = length <= MOST_NUMBERED;
   const cells = gauge.cells
     .filter(({ key }) => key < length)
     .map((cell) => Object.assign({}, cell, { count: Math.min(endOf(cell), length) - cell.key }));
   const holder = cells.find(
     ({ origin, count, state }) => state !== GONE && origin >= 0 && origin <= followed && followed < origin + count,
   );
-  return h(
-    "div.strip",
-    { style: `--letters:${length <= MOST_NUMBERED ? length * digits : 56}` },
-    h("span.room", { style: place(0, Math.min(gauge.capacity || length, length)) }),
-    cells.map(run),
-    holder && h("span.followed", { style: place(holder.key + followed - holder.origin, 1) }),
+  return strip(
+    {
+      cells,
+      length,
+      room: gauge.capacity || length,
+      textSize: numbered ? (width) => Math.min(LARGEST_TEXT, (1.35 * width) / (length * digits)) : undefined,
+      labels({ origin, count = 1, state }, letters) {
+        if (origin < 0) return [];
+        if (numbered) return range(count).map((index) => String(origin + index));
+        const [whole, start] =
+          count > 1 ? [`${origin}–${origin + count - 1}`, `${origin}…`] : [`${origin}`, `${origin}`];
+        const choices = state ? [`${whole} ${state}`, `${start} ${state}`, start] : [whole, start];
+        return choices.filter((text) => text.length + 1 <= letters).slice(0, 1);
+      },
+      describe,
+      choose({ origin }, offset) {
+        if (steers() && origin >= 0) void command(`follow ${origin + offset === followed ? "off" : origin + offset}`);
+      },
+    },
+    {},
+    holder &&
+      h("span.followed", {
+        style: `left:${(100 * (holder.key + followed - holder.origin)) / length}%;width:${100 / length}%`,
+      }),
   );
+}
+
+/** @param {Cell} cell */
+function describe({ count = 1, origin, home, state }) {
+  const elements = origin >= 0 && (count > 1 ? `elements ${origin} to ${origin + count - 1}` : `element ${origin}`);
+  return [elements, `from rank ${home}`, state].filter(Boolean).join(", ");
 }

@@ -8,6 +8,7 @@ import { describeRank } from "lab/fabric.js";
 import { rankingView } from "lab/ranking.js";
 import { ringKey, ringView } from "lab/ring.js";
 import { command, steers } from "lab/store.js";
+import { paintStrips } from "lab/strips.js";
 import { vectorsView } from "lab/vectors.js";
 import { rankChip } from "lab/widgets.js";
 
@@ -87,7 +88,7 @@ export function gaugeTabs(scene) {
       () => {
         const gauges = present.get(name);
         return gauges
-          ? h("div.scroll.gauges", { tabindex: 0 }, TABS[name](scene, gauges))
+          ? h("div.scroll.gauges", { tabindex: 0, onscroll: paintStrips }, TABS[name](scene, gauges))
           : h("p.empty", {}, `${name} appear here once the run uses them. Press space to play.`);
       },
     ]),

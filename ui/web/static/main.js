@@ -8,6 +8,7 @@ import { loadReplay } from "lab/replay.js";
 import { shell } from "lab/shell.js";
 import { connect } from "lab/socket.js";
 import { accept, controls, forgetQueries, redraw, store, update } from "lab/store.js";
+import { paintStrips } from "lab/strips.js";
 import { earlierTimeline, timeline } from "lab/timeline.js";
 import { readURL, writeURL } from "lab/url.js";
 
@@ -23,7 +24,10 @@ store.draw = (elements) => {
   paintFabric(store.scene);
   timeline.paint(store.scene);
   earlierTimeline.paint(store.scene);
-  if (elements) reveal();
+  if (elements) {
+    reveal();
+    paintStrips();
+  }
   writeURL(store.scene);
   announcePage();
 };

@@ -11,7 +11,7 @@ const SMALLEST_TEXT = 13;
 export const FONT = 'Inter, "Segoe UI", system-ui, "Liberation Sans", sans-serif';
 
 // After Paul Tol's schemes for colour-blind readers, lightened to suit both themes. A rank's number always goes with its colour.
-const RANK_COLOURS = [
+export const RANK_COLOURS = [
   "#4c9be8",
   "#ee7733",
   "#2fb39a",
@@ -38,7 +38,17 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The theme's colours, for canvases. They are defined in theme.css. */
-export const ink = { text: "", muted: "", line: "", faint: "", panel: "", accent: "", bad: "" };
+export const ink = {
+  text: "",
+  muted: "",
+  line: "",
+  faint: "",
+  panel: "",
+  accent: "",
+  bad: "",
+  hollow: "",
+  "on-colour": "",
+};
 
 /** @param {string} theme light or dark */
 function applyTheme(theme) {

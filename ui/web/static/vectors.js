@@ -1,7 +1,7 @@
 // A collective's buffers: a row for each rank, with blocks by their first owner and sums by who is in them.
 
 import { h } from "lab/dom.js";
-import { rankColour } from "lab/paint.js";
+import { stretches, strip, stripCanvas } from "lab/strips.js";
 import { rankChip } from "lab/widgets.js";
 
 /** @import { Cell, Reading } from "lab/protocol.js" */
@@ -9,52 +9,34 @@ import { rankChip } from "lab/widgets.js";
 
 /** The least share of the longest buffer's width that another gets. */
 const NARROWEST = 0.2;
-/** The least shares of the panel's width that hold a long label and a short one. */
-const [LONG_LABEL, SHORT_LABEL] = [0.05, 0.02];
 const FEW_LAYERS = 4;
 
-/** Writes runs briefly: "0–3, 6". @param {number[]} ranks */
+/** Writes runs briefly: "0–3,6". @param {number[]} ranks */
 function listed(ranks) {
-  return ranks
-    .map((rank, index) => {
-      const [follows, leads] = [ranks[index - 1] === rank - 1, ranks[index + 1] === rank + 1];
-      return follows ? (leads ? "" : `–${rank}`) : `${index > 0 ? "," : ""}${rank}`;
-    })
-    .join("");
+  return stretches(ranks)
+    .map(([first, last]) => (first === last ? first : `${first}–${last}`))
+    .join();
 }
 
-/** A layer for each rank, which is filled once that rank is in the sum. @param {number[]} ranks @param {number} all */
-function layers(ranks, all) {
-  const stops = ranks.map((rank) => {
-    const [from, to] = [`${(100 * rank) / all}%`, `${(100 * (rank + 1)) / all}%`];
-    return `transparent ${from}, ${rankColour(rank)} ${from} ${to}, transparent ${to}`;
-  });
-  return `linear-gradient(${stops.join(", ")})`;
-}
-
-/** @param {Cell} cell @param {number} length of its buffer @param {number} width of that @param {number} all ranks */
-function run({ key, count = 0, home, origin, ranks }, length, width, all) {
-  const [share, place] = [(width * count) / length, `left:${(100 * key) / length}%;width:${(100 * count) / length}%`];
-  const bytes = `bytes ${key} to ${key + count - 1}`;
+/** @param {Cell} cell @param {number} letters that fit @param {number} all ranks */
+function labels({ home, origin, ranks }, letters, all) {
   if (ranks) {
-    const label = ranks.length === all && all > 1 ? "all" : listed(ranks);
     // A label hides thin layers, unless there is much of them beside it.
-    const least = all <= FEW_LAYERS || label === "all" ? SHORT_LABEL * label.length : 4 * LONG_LABEL;
-    return h(
-      "span.run.sum",
-      { style: `${place};background:${layers(ranks, all)}`, title: `${bytes}: the sum over ranks ${listed(ranks)}` },
-      share >= least && h("b", { class: label === "all" ? "whole" : "" }, label),
-    );
+    if (all > FEW_LAYERS && ranks.length < all && letters < 14) return [];
+    const label = ranks.length === all && all > 1 ? "all" : listed(ranks);
+    return label.length < letters ? [label] : [];
   }
-  const addressed = origin >= 0;
-  return h(
-    "span.run",
-    {
-      style: `${place};background:${rankColour(home)}`,
-      title: `${bytes}: from rank ${home}${addressed ? `, for rank ${origin}` : ""}`,
-    },
-    share >= SHORT_LABEL && h("span", {}, !addressed ? home : share >= LONG_LABEL ? `${home}→${origin}` : origin),
-  );
+  // Going by the longest number, blocks of one width are all labelled alike.
+  const digits = String(all - 1).length;
+  if (letters < digits) return [];
+  return [String(origin < 0 ? home : letters >= 2 * digits + 1.5 ? `${home}→${origin}` : origin)];
+}
+
+/** @param {Cell} cell */
+function describe({ key, count = 0, home, origin, ranks }) {
+  const bytes = `bytes ${key} to ${key + count - 1}`;
+  if (ranks) return `${bytes}: the sum over ranks ${listed(ranks)}`;
+  return `${bytes}: from rank ${home}${origin >= 0 ? `, for rank ${origin}` : ""}`;
 }
 
 /** @param {Reading[]} vectors */
@@ -71,21 +53,26 @@ export function vectorsView({ state: { view } }, vectors) {
     .filter(({ length }) => length > 0);
   const longest = Math.max(...columns.map(({ length }) => length));
   const weights = columns.map(({ length }) => Math.max(length / longest, NARROWEST));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-  /** @param {number} rank @param {number} index of the column */
-  const strip = (rank, index) => {
-    const { name, gauges, length } = columns[index];
+  const all = view.ranks.length;
+  /** @param {number} rank @param {(typeof columns)[number]} column */
+  const buffer = (rank, { name, gauges, length }) => {
     const gauge = gauges.find((other) => other.rank === rank);
-    return h(
-      "div.strip",
+    return strip(
+      {
+        cells: gauge?.cells ?? [],
+        length,
+        room: gauge?.value ?? 0,
+        layers: all,
+        labels: (cell, letters) => labels(cell, letters, all),
+        describe,
+      },
       { "data-gauge": name, class: gauge?.changed === view.step ? "changed" : "" },
-      h("span.room", { style: `left:0;width:${(100 * (gauge?.value ?? 0)) / length}%` }),
-      gauge?.cells.map((cell) => run(cell, length, weights[index] / total, view.ranks.length)),
     );
   };
   return h(
     "div.vectors",
     { style: `--columns:${weights.map((weight) => `minmax(0, ${weight / Math.min(...weights)}fr)`).join(" ")}` },
+    stripCanvas,
     h(
       "div.vector-row.heading",
       {},
@@ -97,7 +84,7 @@ export function vectorsView({ state: { view } }, vectors) {
         "div.vector-row",
         { class: rank === view.selected ? "selected" : "", "data-reveal": rank === view.selected && String(rank) },
         rankChip(rank),
-        columns.map((_column, index) => strip(rank, index)),
+        columns.map((column) => buffer(rank, column)),
       ),
     ),
     h("div.journey", {}, legend(vectors)),
