@@ -111,9 +111,15 @@ export function graphView({ run, state }) {
   );
 }
 
+/** A path's steps round a square, from the left end of its top. @param {number} side @param {number} corner */
+function roundedSquare(side, corner) {
+  const [s, c] = [side - 2 * corner, corner].map((length) => length.toFixed(2));
+  return `h${s}q${c},0 ${c},${c}v${s}q0,${c} -${c},${c}h-${s}q-${c},0 -${c},-${c}v-${s}q0,-${c} ${c},-${c}z`;
+}
+
 /** @param {Scene} scene */
 export function matrixView({ state }) {
-  const [SIDE, MARGIN] = [240, 34];
+  const [SIDE, MARGIN, SHADES] = [240, 34, 48];
   const { view } = state;
   const matrix = query("matrix", { ask: "matrix", step: view.step }, state.sent)?.matrix;
   if (!matrix?.pairs.length) return h("p.empty", {}, matrix && NO_MESSAGES);
@@ -124,9 +130,23 @@ export function matrixView({ state }) {
   const most = Math.max(...pairs.map(weight));
   const labelled = range(groups).filter((group) => group % Math.ceil(18 / cell) === 0);
   const at = (/** @type {number} */ group) => MARGIN + group * cell;
+  const corner = Math.min(cell / 8, 3);
+  const square = roundedSquare(cell * 0.9, corner);
+  const starts = range(groups).map((group) => `M${(at(group + 0.05) + corner).toFixed(2)},`);
+  const tops = range(groups).map((group) => at(group + 0.05).toFixed(2) + square);
+  /** @param {MouseEvent & {currentTarget: HTMLElement}} event */
+  const onpointermove = ({ clientX, clientY, currentTarget }) => {
+    const toDrawing = currentTarget.querySelector("svg")?.getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toDrawing);
+    const [source, target] = [y, x].map((place) => Math.floor((place - MARGIN) / cell));
+    const pair = pairs.find((other) => other.source === source && other.target === target);
+    currentTarget.title = pair
+      ? `${groupName(source, each)} to ${groupName(target, each)}: ${counted(pair.messages, "message")}, ${bytes(pair.bytes)}`
+      : "";
+  };
   return h(
     "div.stage",
-    {},
+    { onpointermove },
     h(
       "svg.matrix",
       {
@@ -146,23 +166,12 @@ export function matrixView({ state }) {
         h(
           "g",
           {},
-          pairs.map((pair) =>
-            h(
-              "rect.pair",
-              {
-                x: at(pair.target + 0.05),
-                y: at(pair.source + 0.05),
-                width: cell * 0.9,
-                height: cell * 0.9,
-                rx: Math.min(cell / 8, 3),
-                opacity: 0.25 + (0.75 * weight(pair)) / most,
-              },
-              h(
-                "title",
-                {},
-                `${groupName(pair.source, each)} to ${groupName(pair.target, each)}: ${counted(pair.messages, "message")}, ${bytes(pair.bytes)}`,
-              ),
-            ),
+          // One path for each shade, since an element for each pair would take several frames to build.
+          [...Map.groupBy(pairs, (pair) => Math.round((SHADES * weight(pair)) / most))].map(([shade, alike]) =>
+            h("path.pairs", {
+              d: alike.map(({ source, target }) => starts[target] + tops[source]).join(""),
+              opacity: 0.25 + (0.75 * shade) / SHADES,
+            }),
           ),
         ),
       ),
