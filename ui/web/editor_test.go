@@ -112,6 +112,13 @@ func testEditorKeys(t *testing.T, browser context.Context) {
 	page.awaitCode("def f():")
 }
 
+func testUndoWithinACharacter(t *testing.T, browser context.Context) {
+	page, _, _ := editScript(t, browser, "x = '😀'")
+	page.typeOver("x = '😁'") // Only its second UTF-16 unit differs.
+	page.chord("z")
+	page.awaitCode("x = '😀'")
+}
+
 func testTypedTextSurvives(t *testing.T, browser context.Context) {
 	page, s, file := editScript(t, browser, "a = 1\n")
 	page.typeOver("mine = 1\n")

@@ -45,6 +45,7 @@ func TestPage(t *testing.T) {
 		"keyboard": testKeyboardAlone, "screen reader": testScreenReader, "touch": testTouch, "python": testPython,
 		"restart": testRestart, "stall": testStall, "c program": testC, "lecture": testLecture,
 		"click while loading": testClickWhileLoading, "blocks": testBlocks, "sums": testSums, "follow by click": testFollowByClick,
+		"editor undo": testUndoWithinACharacter,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}

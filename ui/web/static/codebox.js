@@ -1,7 +1,7 @@
 // The field in which a program is typed: a transparent textarea over the same text in colour.
 
 import { clamp, h, render } from "lab/dom.js";
-import { indent, lineStart, newLine, toggleComment, unindent, unindentCaret } from "lab/edits.js";
+import { indent, lineStart, newLine, sharedEnds, toggleComment, unindent, unindentCaret } from "lab/edits.js";
 import { coloured, tokenize } from "lab/highlight.js";
 
 /** @import { OpenFile } from "lab/documents.js" */
@@ -11,6 +11,8 @@ import { coloured, tokenize } from "lab/highlight.js";
 const LINE = 20;
 /** The lines in sight are coloured, and for scrolling at least this many on each side. */
 const SPARE_LINES = 20;
+/** A browser takes longer to type more characters than these than to set the whole text. */
+const MOST_RETYPED = 80;
 
 const area = document.createElement("textarea");
 const rows = Object.assign(document.createElement("div"), { className: "rows", ariaHidden: "true" });
@@ -29,6 +31,7 @@ let marks = new Map();
 let painted = "";
 /** Tab indents only once the user works in the text, so that tabbing through the page passes it. */
 let engaged = false;
+let retyping = false;
 
 /** Shows a file. @param {OpenFile} next @param {Map<number, string>} marked */
 export function showCode(next, marked) {
@@ -48,10 +51,9 @@ export function showCode(next, marked) {
 function paint(select = false) {
   if (!file) return;
   const { name, draft, scroll } = file;
-  if (area.value !== draft.text || select) {
-    area.value = draft.text;
-    area.setSelectionRange(draft.start, draft.end);
-  }
+  const stale = area.value !== draft.text;
+  if (stale) area.value = draft.text;
+  if (stale || select) area.setSelectionRange(draft.start, draft.end);
   const count = Math.ceil(innerHeight / LINE) + 3 * SPARE_LINES;
   const above = (Math.floor(scroll.top / LINE / SPARE_LINES) - 1) * SPARE_LINES;
   const picture = `${above} ${count} ${[...marks]} ${draft.text}`;
@@ -112,8 +114,20 @@ function apply(event, change, undoable = true) {
   file.draft = typed();
   if (undoable) file.edit(draft);
   else file.show(draft);
+  retype(draft.text);
   paint(true);
   revealCaret();
+}
+
+/** Makes a small change as if it were typed, since setting the value lays out every line again. @param {string} text */
+function retype(text) {
+  const { head, tail } = sharedEnds(area.value, text);
+  const [end, added] = [area.value.length - tail, text.slice(head, text.length - tail)];
+  if (document.activeElement !== area || end - head + added.length > MOST_RETYPED) return;
+  area.setSelectionRange(head, end);
+  retyping = true;
+  document.execCommand("insertText", false, added);
+  retyping = false;
 }
 
 /** @param {Event} event @param {boolean} forwards */
@@ -123,6 +137,7 @@ function travel(event, forwards) {
 
 // Not keydown, which a tablet's keyboard does not send for these.
 area.addEventListener("beforeinput", (event) => {
+  if (retyping) return;
   const { inputType } = event;
   if (file) file.draft = typed();
   if (inputType === "insertLineBreak") apply(event, newLine);
@@ -131,6 +146,7 @@ area.addEventListener("beforeinput", (event) => {
 });
 
 area.addEventListener("input", (event) => {
+  if (retyping) return;
   const kind = event instanceof InputEvent ? event.inputType : "";
   engaged = true;
   file?.edit(typed(), /Text|Content/.test(kind) ? kind : "");
