@@ -45,7 +45,7 @@ func TestPage(t *testing.T) {
 		"keyboard": testKeyboardAlone, "screen reader": testScreenReader, "touch": testTouch, "python": testPython,
 		"restart": testRestart, "stall": testStall, "c program": testC, "lecture": testLecture,
 		"click while loading": testClickWhileLoading, "blocks": testBlocks, "sums": testSums, "follow by click": testFollowByClick,
-		"editor undo": testUndoWithinACharacter,
+		"editor undo": testUndoWithinACharacter, "link menu": testLinkMenu,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -243,6 +243,19 @@ func testCredits(t *testing.T, browser context.Context) {
 	page.awaitCount(".rank-card", 1)
 	page.click(".others .who:nth-child(8)")
 	page.awaitText(".rank-card .rank", "7")
+}
+
+// The menu lists the links that have been busiest, so other links come and go around the chosen one.
+func testLinkMenu(t *testing.T, browser context.Context) {
+	page := newTab(t, browser, serve(t, butterfly, Options{}).URL+"#step=end")
+	const menu = `document.querySelector(".fabric-panel select")`
+	page.await(menu + `?.length > 3`)
+	link := evaluate[string](page, menu+`.lastChild.value`)
+	page.choose(".fabric-panel select", link)
+	page.awaitCount(".link-card", 1)
+	page.press("g")
+	page.awaitStep(0)
+	page.await(menu+`.value === %q`, link)
 }
 
 // testLinkLoad holds the page and its export to the report's figure, in a run with a set-up.

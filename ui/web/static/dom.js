@@ -77,7 +77,11 @@ function match(parent, old, child) {
   const element = reusable ? old : inSVG ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag);
   const previous = reusable ? before.props : {};
   // Children come first, since a select takes only a value that one of its options has.
+  const chosen = element instanceof HTMLSelectElement && element.value;
   render(element, child.children);
+  // Options are patched in their places, so the chosen one may have become another.
+  if (element instanceof HTMLSelectElement && chosen && element.value !== chosen)
+    assign(element, "value", child.props.value ?? chosen);
   for (const name of Object.keys({ ...previous, ...child.props })) {
     if (previous[name] !== child.props[name]) assign(element, name, child.props[name]);
   }
