@@ -45,7 +45,7 @@ func TestPage(t *testing.T) {
 		"keyboard": testKeyboardAlone, "screen reader": testScreenReader, "touch": testTouch, "python": testPython,
 		"restart": testRestart, "stall": testStall, "c program": testC, "lecture": testLecture,
 		"click while loading": testClickWhileLoading, "blocks": testBlocks, "sums": testSums, "follow by click": testFollowByClick,
-		"editor undo": testUndoWithinACharacter, "link menu": testLinkMenu,
+		"editor undo": testUndoWithinACharacter, "link menu": testLinkMenu, "credits of many": testCreditsOfMany,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -243,6 +243,14 @@ func testCredits(t *testing.T, browser context.Context) {
 	page.awaitCount(".rank-card", 1)
 	page.click(".others .who:nth-child(8)")
 	page.awaitText(".rank-card .rank", "7")
+}
+
+// Above 64 ranks, a View has only the selected rank's gauges.
+func testCreditsOfMany(t *testing.T, browser context.Context) {
+	jam := scenario.Scenario{Program: "traffic", Topology: "mesh:9x9", Set: []string{"switch_buffer=4"}, Params: []string{"packets=5"}}
+	page := newTab(t, browser, serve(t, jam, Options{}).URL+"#step=end&rank=10")
+	page.awaitText(".rank-card.selected .counter", "credits")
+	page.picture("credits")
 }
 
 // The menu lists the links that have been busiest, so other links come and go around the chosen one.

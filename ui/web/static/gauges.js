@@ -16,6 +16,8 @@ import { rankChip } from "lab/widgets.js";
 /** @import { GaugeInfo, Reading } from "lab/protocol.js" */
 /** @import { Scene } from "lab/store.js" */
 
+/** With more ranks, a View has the gauges of the selected one alone. */
+const EVERY_RANK_GAUGES = 64;
 const FEW_CARDS = 4;
 const MOST_CARDS = 16;
 const MOST_ENTRIES = 4;
@@ -25,7 +27,7 @@ const MOST_NAMED = 2;
 /** @type {Record<string, (scene: Scene, gauges: Reading[]) => Content>} */
 const TABS = {
   Gauges: (scene, gauges) =>
-    gauges.every(({ kind }) => kind === "counter") && !isPerLink(gauges)
+    gauges.every(({ kind }) => kind === "counter") && !isPerLink(gauges) && scene.run.ranks <= EVERY_RANK_GAUGES
       ? counterBoard(scene, gauges)
       : [ringKey(gauges), rankCards(scene, gauges)],
   Choice: rankingView,
