@@ -71,4 +71,10 @@ func testNarrow(t *testing.T, browser context.Context) {
 		page.awaitOnTop(control)
 	}
 	page.picture("narrow")
+	page.do(chromedp.EmulateViewport(420, 800))
+	page.settle()
+	// The legend's entries are whole, or out of sight below it.
+	page.await(`((key, box = key.getBoundingClientRect()) => key.children.length > 2 && [...key.children].every((entry) =>
+		(({left, right, top}) => top >= box.bottom || (left >= box.left && right <= box.right + 1))(entry.getBoundingClientRect()))
+	)(document.querySelector(".key.inline"))`)
 }
