@@ -45,7 +45,7 @@ var drawings = []struct {
 	{"seek-alltoall-enlarged", enlarged(halfway(allToAll, "Arrays")), seekFar},
 	{"seek-allreduce", halfway(ringSums, "Arrays"), seekFar},
 	{"next-stop", firstLesson, nextStop},
-	{"type", longProgram, pressing("x")},
+	{"type", longProgram, pressing("x" + kb.Backspace)},
 	{"new-line", longProgram, pressing(kb.Enter)},
 }
 
