@@ -88,11 +88,24 @@ func testCourseStudy(t *testing.T, browser context.Context) {
 	page.do(chromedp.Reload())
 	page.awaitCount(".lab-question [role=status]", 2)
 	page.click(".look button")
-	page.awaitText("#app", "Rank 2 waits for a message from rank 0")
+	page.awaitText(".run-page", "Rank 2 waits for a message from rank 0")
+	page.awaitHash("program=")
 	page.picture("look")
 	page.run(`history.back()`)
 	page.awaitText(".prose h1", "Lab 0")
 	page.awaitCount(".lab-question [role=status]", 2)
+
+	// Going back while a run opens leaves the page where Back has taken it.
+	page.run(`const {openRun, act} = await import("lab/store.js");
+		await openRun({ask: "open", address: "program=bcast/binomial"}, {}, async (request) => {
+			history.back();
+			await new Promise((next) => addEventListener("hashchange", next, {once: true}));
+			return act(request);
+		})`)
+	page.settle()
+	page.awaitText(".scenario", "bcast/binomial")
+	page.awaitCount(".course-page", 1)
+
 	page.await(`document.querySelector(".look button")`)
 	page.run(`[...document.querySelectorAll(".look button")].at(-1).click()`)
 	page.awaitText(".lesson", "The debugger")

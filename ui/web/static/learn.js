@@ -2,7 +2,7 @@
 
 import { h } from "lab/dom.js";
 import { Picture } from "lab/plot.js";
-import { act, beginNavigating, controls, refresh, store, update } from "lab/store.js";
+import { act, controls, navigate, store, update } from "lab/store.js";
 import { fitTime } from "lab/timeline.js";
 import { prose, singly } from "lab/widgets.js";
 
@@ -53,11 +53,10 @@ function pageOf({ panel }) {
 
 /** Opens a lesson or moves in it, as one entry of the browser's history. @param {Partial<Request>} request */
 export async function learn(request) {
-  await beginNavigating();
-  const { error } = await act({ ask: "learn", ...request });
-  await refresh();
-  const stop = store.scene?.stop;
-  update({ navigating: store.navigating - 1, ...(stop && !error && { page: pageOf(stop), dialog: "" }) });
+  await navigate(
+    () => act({ ask: "learn", ...request }),
+    () => (store.scene?.stop ? { page: pageOf(store.scene.stop), dialog: "" } : {}),
+  );
 }
 
 /** Goes on to the next stop, the next lesson, or after the last to the gallery. */

@@ -134,10 +134,21 @@ export async function refresh() {
   if (controls()) accept(await store.ask({ ask: "refresh", seen_run: store.scene?.run.version }));
 }
 
-/** Waits its turn among the changes of run or page, since a URL that is still being read would move the cursor afterwards. */
-export async function beginNavigating() {
+/**
+ * Changes the run or page, in its turn, since a URL that is still being read would move the cursor afterwards.
+ * @param {() => Promise<Answer>} send
+ * @param {() => Partial<typeof store>} shown how to show it, unless it is refused
+ */
+export async function navigate(send, shown) {
   while (store.navigating > 0) await new Promise(requestAnimationFrame);
   store.navigating++;
+  const { hash } = location;
+  const answer = await send();
+  await refresh();
+  store.navigating--;
+  // The page writes no URL meanwhile, so another one means that the user has gone back.
+  update(answer.error || location.hash !== hash ? {} : shown());
+  return answer;
 }
 
 let opening = false;
@@ -151,12 +162,11 @@ let opening = false;
 export async function openRun(request, shown = {}, send = act) {
   if (opening) return {};
   opening = true;
-  await beginNavigating();
-  const answer = await send(request);
-  await refresh();
-  store.navigating--;
+  const answer = await navigate(
+    () => send(request),
+    () => ({ page: "run", dialog: "", enlarged: "", ...shown }),
+  );
   opening = false;
-  update(answer.error ? {} : { page: "run", dialog: "", enlarged: "", ...shown });
   return answer;
 }
 
