@@ -128,7 +128,7 @@ export function paintFabric(scene) {
   const named = paintMessages(scene, projection, seating);
   paintSwitches(scene, projection);
   paintRanks(scene, seating);
-  paintQueues(scene, projection);
+  paintQueues(scene, projection, seating);
   paintDeadlock(scene, seating);
   if (named) paintLabel(named.text, named.spot, seating);
   if (pointer) {
@@ -345,21 +345,28 @@ function paintRanks({ state: { view } }, { seats, radius }) {
   }
 }
 
-/** @param {Scene} scene @param {Projection} projection */
-function paintQueues({ state }, { curves, radius }) {
+/** @param {Scene} scene @param {Projection} projection @param {Seating} seating */
+function paintQueues({ state }, { curves, radius }, seating) {
   const BADGE = 20;
   const queues = state.view.links.flatMap(({ id, backlog }) => (backlog ? [{ id, backlog }] : []));
   /** @type {Spot[]} */
   const badges = [];
+  /** @param {Spot} spot @param {Spot[]} others @param {number} reach */
+  const clears = ({ x, y }, others, reach) => others.every((other) => Math.hypot(other.x - x, other.y - y) >= reach);
   for (const { id, backlog } of queues.toSorted((a, b) => b.backlog - a.backlog)) {
     const curve = curves.get(id);
     if (!curve) continue;
-    const { x, y } = along(curve, 0.24);
-    if (radius < 7) surface.stroke(reasonColour("link queueing"), 2, () => outline(curve));
+    if (radius < 7) {
+      surface.stroke(reasonColour("link queueing"), 2, () => outline(curve));
+      continue;
+    }
+    // A badge moves along its link, as far as the switch, to keep off a rank's number.
+    const spots = [0.24, 0.4, 0.6, 0.76, 0, 1].map((share) => along(curve, share));
+    const spot = spots.find((each) => clears(each, seating.seats, BADGE / 2 + 0.75 * seating.radius)) ?? spots[0];
     // Where badges would cover each other, only the longest queue has one.
-    else if (badges.every((other) => Math.hypot(other.x - x, other.y - y) >= BADGE)) {
-      badges.push({ x, y });
-      surface.badge(String(backlog), x, y, reasonColour("link queueing"), "#ffffff");
+    if (clears(spot, badges, BADGE)) {
+      badges.push(spot);
+      surface.badge(String(backlog), spot.x, spot.y, reasonColour("link queueing"), "#ffffff");
     }
   }
 }
