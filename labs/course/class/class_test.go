@@ -149,6 +149,11 @@ func TestRostersFindTheirStudents(t *testing.T) {
 		"Class list\n\nFirst name;Surname\nX;Y\n;\nJosé;de la Peña\n":                    {Name: "delapenajose", ID: "7"},
 		"name\temail\nX\tx@example.edu\nAda\tal9@example.edu\n":                          {Name: "al9"},
 		"\"identifier\",\"github_username\"\n\"X\",\"x\"\n\"Ada\",\"ada-l\"\n":           {Name: "lab-2-ada-l"},
+		"Name,Surname\nAda,King\nAda,Lovelace\n":                                         {Name: "Ada Lovelace"},
+		"Name,Surname\nAda King,King\nAda Lovelace,Lovelace\n":                           {Name: "Ada Lovelace"},
+		"Vorname;Nachname;E-Mail-Adresse\nX;Y;x@example.edu\nJörg;Groß;jg@example.edu\n": {Name: "jg"},
+		"Nom;Prénom\nCurie;Pierre\nCurie;Irène\n":                                        {Name: "Irène Curie"},
+		"Nombre,Apellidos\nJosé,Ruiz\nJosé,de la Peña\n":                                 {Name: "delapenajose"},
 		"Hopper, Grace\nLovelace, Ada\n":                                                 {Name: "Ada Lovelace"},
 	} {
 		roster := must(parseRoster(text))

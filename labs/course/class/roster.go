@@ -45,6 +45,14 @@ var headings = map[string]role{
 	"netid": login, "sisloginid": login, "sisuserid": login, "idnumber": login, "studentid": login, "sid": login,
 	"github": login, "githubusername": login, "rosteridentifier": login,
 	"id": platformID, "identifier": platformID,
+	// German, French and Spanish.
+	"vollstandigername": fullName, "vorname": firstName, "nachname": lastName, "familienname": lastName,
+	"emailadresse": login, "matrikelnummer": login, "idnummer": login, "anmeldename": login, "benutzername": login,
+	"nom": fullName, "nomcomplet": fullName, "prenom": firstName, "nomdefamille": lastName,
+	"courriel": login, "adressedecourriel": login, "numerodidentification": login, "nomdutilisateur": login,
+	"nombre": fullName, "nombrecompleto": fullName, "apellido": lastName, "apellidos": lastName,
+	"correo": login, "direcciondecorreo": login, "numerodeid": login, "nombredeusuario": login,
+	"identifiant": platformID, "identificador": platformID,
 }
 
 func roleOf(heading string) role { return headings[oneWord(heading)] }
@@ -217,7 +225,11 @@ func (r *Roster) Names(row []string) (names []string) {
 		}
 	}
 	names = cells[fullName]
-	if parts := slices.Concat(cells[firstName], cells[lastName]); parts != nil {
+	parts := slices.Concat(cells[firstName], cells[lastName])
+	if len(parts) == 1 && len(names) == 1 && !strings.Contains(" "+names[0]+" ", " "+parts[0]+" ") {
+		// Beside one half of a name, as in "Name, Surname" or "Nom, Prénom", the bare word may be the other half.
+		names = []string{strings.Join(slices.Concat(cells[firstName], names, cells[lastName]), " "), names[0]}
+	} else if parts != nil {
 		names = append(names, strings.Join(parts, " "))
 	}
 	return append(append(names, cells[login]...), cells[platformID]...)
