@@ -34,6 +34,14 @@ func saveAs(t *testing.T, dir, name, text string) {
 	}
 }
 
+// goHome waits for the home screen's first row. A half-drawn run may still show its lower rows, and a key that
+// follows Esc too soon would be read as that key with Alt.
+func (e *emulator) goHome() *emulator {
+	e.Helper()
+	e.press("\x1b").sees("A debugger for a supercomputer's network")
+	return e
+}
+
 func TestCommandsDoNotQueryTheTerminal(t *testing.T) {
 	for _, line := range []string{"lab list", "NO_COLOR=1 lab run pingpong"} {
 		if raw := emulate(t, t.TempDir(), 80, 24,
@@ -85,10 +93,10 @@ func TestHomeOpensLessonsAndForms(t *testing.T) {
 	e.sees("Fast Messages", "lab learn debugger")
 	e.press("jjjj\r").sees("barrier/tree", "1/9")
 	e.press("\r").sees("barrier/triggered-tree", "2/9")
-	e.press("\x1b").sees("Lessons")
+	e.goHome().sees("Lessons")
 	e.press("\r").sees("2/9")
 	e.click("Nothing").sees("3/9", "Right: “Nothing")
-	e.press("\x1b").sees("Lessons")
+	e.goHome().sees("Lessons")
 	e.press("/bruck allg\r\r").sees("▸ranks")
 	e.press("0\r").sees("at least 1 rank")
 	e.press("\x7f5" + keyDown + keyLeft + "\r").sees("allgather/bruck · 5 ranks · gpu")
@@ -102,7 +110,7 @@ func TestHomeRunsTheCourse(t *testing.T) {
 	e.press("b\r").sees("✓ You said: it deadlocks")
 	e.press("w").sees("Open number")
 	e.press("1\r").sees("Timeline", "Rank 2 waits for a message from rank 0")
-	e.press("\x1b").sees("Course: ")
+	e.goHome().sees("Course: ")
 	e.press("jjt").sees("hint 1 of")
 	e.press("\r").sees("checked", "✗  2")
 	e.press("d").sees("Timeline", "run.star")
