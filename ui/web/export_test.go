@@ -25,16 +25,33 @@ func exported(t *testing.T, s scenario.Scenario) (link string, log *trace.Log) {
 const shown = `[".position", ".mechanism-panel", ".text-panel :is(.tab, .body)", ".link-card .row"].map((part) =>
 	[...document.querySelectorAll(part)].map((e) => e.textContent).join()).join("\n")`
 
+// watchQueries defines queriesDrawn. Settling does not wait for the source and the link, whose answers come in no order.
+const watchQueries = `const {store, forgetQueries} = await import("lab/store.js");
+	const {ask} = store, asked = [];
+	store.ask = (request) => {
+		const answer = ask(request);
+		if (["source", "link"].includes(request.ask)) asked.push(answer);
+		return answer;
+	};
+	forgetQueries();
+	globalThis.queriesDrawn = async () => {
+		while (asked.length > 0) {
+			await Promise.all(asked.splice(0));
+			for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+		}
+	}`
+
 // sights presses keys, and notes what the page shows at first and after each.
 func sights(page tab, keys string) (seen []string) {
 	page.await(`document.querySelector(".position")`)
+	page.run(watchQueries)
 	page.run(`(await import("lab/links.js")).chooseLink(1)`)
 	for _, key := range "?" + keys {
 		if key != '?' {
 			page.press(string(key))
 		}
 		page.settle()
-		page.settle() // Drawing the state has asked for its source and its link.
+		page.run(`await queriesDrawn()`)
 		seen = append(seen, evaluate[string](page, shown))
 	}
 	return seen
@@ -57,7 +74,7 @@ func testExport(t *testing.T, browser context.Context) {
 		file := newTab(t, browser, link)
 		for i, got := range sights(file, c.keys) {
 			if got != want[i] {
-				t.Fatalf("%s after %q: the file shows\n%.400s\nand the live page\n%.400s", c.Program, c.keys[:i], got, want[i])
+				t.Fatalf("%s after %q: the file shows\n%s\nand the live page\n%s", c.Program, c.keys[:i], got, want[i])
 			}
 		}
 		if c.Program == stuckAtOnce {
