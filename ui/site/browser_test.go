@@ -27,6 +27,7 @@ func TestChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, browser){
 		"student": testStudent, "same": testSameAsBinary, "limits": testLimits, "links": testLinks,
 		"tabs": testTwoTabs, "refused": testRefusedStorage, "newer": testNewerSite, "loading": testLoading,
+		"workers": testCheckWorkers,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, b) })
 	}
@@ -175,6 +176,24 @@ func testStudent(t *testing.T, b browser) {
 	elsewhere := b.newTab(t).open(host(t, builtInSite()) + "#page=course&lab=02-exchange")
 	elsewhere.upload(zipped)
 	elsewhere.awaitText(".labs [aria-pressed=true]", "done")
+}
+
+// testCheckWorkers holds that the page makes each worker that checks a lab, as Firefox needs, and ends it.
+func testCheckWorkers(t *testing.T, b browser) {
+	page := b.newTab(t).open(host(t, builtInSite()) + "#page=course&lab=02-exchange")
+	page.await(`(globalThis.made = [], globalThis.Worker = class extends Worker {
+		constructor(script) { super(script); made.push(this) }
+		terminate() { super.terminate(); this.ended = true }
+	})`)
+	page.click(".checks .primary")
+	page.awaitText(".checks", "not yet")
+	page.await(`made.length === 1 && made[0].ended`)
+
+	page.write("while True:\n    pass\n")
+	page.click(".checks .primary")
+	page.await(`made.length === 2 && !made[1].ended`)
+	page.await(`((await import("lab/site/engine.js")).restart(), true)`)
+	page.await(`made[1].ended`)
 }
 
 func testLimits(t *testing.T, b browser) {

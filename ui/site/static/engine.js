@@ -17,6 +17,8 @@ export let failure = "";
 
 /** @type {Worker | undefined} */
 let worker;
+/** @type {Set<() => void>} What kills each process that the engine has started. */
+const children = new Set();
 let ready = false;
 let silence = 0;
 let lastID = 0;
@@ -65,6 +67,21 @@ function hear(text) {
   held = [];
 }
 
+/** @param {WebAssembly.Module} module @param {string} script @param {Child} child */
+function spawn(module, script, { args, input, port }) {
+  const child = new Worker(script);
+  function kill() {
+    children.delete(kill);
+    child.terminate();
+    port.close();
+  }
+  children.add(kill);
+  port.onmessage = kill;
+  child.onmessage = ({ data }) => port.postMessage(data, {});
+  child.onerror = () => port.postMessage({ exit: 1 }, {});
+  child.postMessage({ start: { module, args, files: new Map() }, input }, {});
+}
+
 async function start() {
   const [module, script, labs] = await loading;
   let complaint = "";
@@ -74,6 +91,7 @@ async function start() {
     if (data.output?.[0] === 1) hear(data.output[1]);
     else if (data.output) complaint += data.output[1];
     if (data.exit !== undefined) died(complaint);
+    if (data.spawn) spawn(module, script, data.spawn);
     if (!data.keep) return;
     const [id, ...change] = data.keep;
     const kept = await keep(...change);
@@ -81,12 +99,13 @@ async function start() {
   };
   const files = new Map(work);
   for (const [name, encoded] of Object.entries(labs)) files.set(name, fromBase64(encoded));
-  tellWorker({ start: { module, script, args: [], files } });
+  tellWorker({ start: { module, args: [], files } });
 }
 
 function stop() {
   if (worker) worker.onmessage = worker.onerror = null;
   worker?.terminate();
+  for (const kill of children) kill();
   ready = false;
   silence = 0;
   changed("lost");

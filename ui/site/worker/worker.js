@@ -4,7 +4,6 @@
 /**
  * @typedef {object} Start
  * @property {WebAssembly.Module} module
- * @property {string} script the URL of this script
  * @property {string[]} args
  * @property {Map<string, Uint8Array>} files
  */
@@ -20,6 +19,13 @@
  * @property {[number, string]} [output] one write to a stream
  * @property {number} [exit]
  * @property {[number, string, Uint8Array | undefined, Uint8Array | undefined]} [keep] an ID, and the arguments of Keep
+ * @property {Child} [spawn]
+ */
+/**
+ * @typedef {object} Child Another process, for the page to start.
+ * @property {string[]} args
+ * @property {string} input
+ * @property {MessagePort} port takes what the process reports; any message that comes from it kills the process
  */
 
 const STDIN = 0;
@@ -34,9 +40,9 @@ let inputArrived = () => {};
 const keeping = new Map();
 let lastKeep = 0;
 
-/** @param {Outgoing} message */
-function report(message) {
-  postMessage(message);
+/** @param {Outgoing} message @param {Transferable[]} [transfer] */
+function report(message, transfer) {
+  postMessage(message, { transfer });
 }
 
 /** @type {Keep} */
@@ -110,34 +116,31 @@ function crash(error) {
   close();
 }
 
+/**
+ * Starts the engine again, for package sandbox. It returns a function that kills it.
+ * The page makes the worker, since in Firefox `new Worker` inside a worker now and then never returns.
+ * @param {string} words @param {string} input
+ * @param {(stream: number, text: string) => void} write @param {(status: number) => void} exited
+ */
+function startProcess(words, input, write, exited) {
+  const { port1: child, port2: port } = new MessageChannel();
+  child.onmessage = (/** @type {MessageEvent<Outgoing>} */ { data: { output, exit } }) => {
+    if (output) write(...output);
+    if (exit === undefined) return;
+    child.onmessage = null;
+    exited(exit);
+  };
+  report({ spawn: { args: words.split(" "), input, port } }, [port]);
+  return () => {
+    child.onmessage = null;
+    child.postMessage("kill", {});
+  };
+}
+
 /** @param {Start} start */
-async function runProcess({ module, script, args, files }) {
+async function runProcess({ module, args, files }) {
   provideSystem();
   for (const [name, bytes] of files) memoryFiles.put(name, bytes);
-  /**
-   * Starts the engine again, for package sandbox. It returns a function that kills it.
-   * @param {string} words @param {string} input
-   * @param {(stream: number, text: string) => void} write @param {(status: number) => void} exited
-   */
-  function startProcess(words, input, write, exited) {
-    const child = new Worker(script);
-    function kill() {
-      child.onmessage = child.onerror = null;
-      child.terminate();
-    }
-    child.onmessage = (/** @type {MessageEvent<Outgoing>} */ { data: { output, exit } }) => {
-      if (output) write(...output);
-      if (exit === undefined) return;
-      kill();
-      exited(exit);
-    };
-    child.onerror = () => {
-      kill();
-      exited(1);
-    };
-    child.postMessage({ start: { module, script, args: words.split(" "), files: new Map() }, input }, {});
-    return kill;
-  }
   Object.assign(globalThis, { startProcess });
   const go = new /** @type {any} */ (globalThis).Go();
   go.argv = ["lab", ...args];
